@@ -1,0 +1,147 @@
+// Package cvo stands in for the cluster-version operator. It runs as a process
+// of its own, elects itself on the real Lease, and writes ClusterVersion's
+// status in the real operator's order. Unlike the real one it polls, and its
+// payload is a table instead of manifests.
+package cvo
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/uuid"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/tools/leaderelection"
+	"k8s.io/client-go/tools/leaderelection/resourcelock"
+
+	"github.com/upgradecheck/upgradecheck/test/lab/internal/kube"
+	"github.com/upgradecheck/upgradecheck/test/lab/internal/payload"
+)
+
+// The real figures are 137 s, 107 s and 26 s.
+const (
+	leaseDuration = 10 * time.Second
+	renewDeadline = 8 * time.Second
+	retryPeriod   = time.Second
+)
+
+// Wording is the generation of messages that the operator writes.
+type Wording string
+
+// The wordings that the incidents need, beside today's, which is the zero value.
+const (
+	// Wording45 fails an upgrade that runs late, naming whoever it waits on then.
+	Wording45 Wording = "4.5"
+	// Wording48 never fails an operator that is merely not done.
+	Wording48 Wording = "4.8"
+)
+
+// Defects are what scenarios change.
+type Defects struct {
+	// Unsigned leaves every update without a signature.
+	Unsigned bool
+	Wording  Wording
+}
+
+// Settings are passed to the process as JSON.
+type Settings struct {
+	Kubeconfig string
+	Node       string
+	// Image is the release that this process is part of.
+	Image   string
+	Defects Defects
+}
+
+type operator struct {
+	Settings
+	clients *kube.Clients
+
+	restarted bool // whether the first pass is behind us
+	request   request
+	applying  application
+}
+
+// Run leads until ctx ends or the lease is lost. Like the real operator it
+// releases the lease if it can, and exits cleanly either way.
+func Run(ctx context.Context, settings Settings) error {
+	clients, err := kube.Connect(settings.Kubeconfig)
+	if err != nil {
+		return err
+	}
+	elector, err := leaderelection.NewLeaderElector(leaderelection.LeaderElectionConfig{
+		Lock: &resourcelock.LeaseLock{
+			LeaseMeta:  metav1.ObjectMeta{Namespace: payload.CVONamespace, Name: "version"},
+			Client:     clients.CoordinationV1(),
+			LockConfig: resourcelock.ResourceLockConfig{Identity: fmt.Sprintf("%s_%s", settings.Node, uuid.NewUUID())},
+		},
+		LeaseDuration: leaseDuration, RenewDeadline: renewDeadline, RetryPeriod: retryPeriod,
+		ReleaseOnCancel: true,
+		Callbacks: leaderelection.LeaderCallbacks{
+			OnStartedLeading: func(ctx context.Context) {
+				o := &operator{Settings: settings, clients: clients}
+				wait.UntilWithContext(ctx, func(ctx context.Context) {
+					if err := o.sync(ctx); err != nil && ctx.Err() == nil {
+						log.Printf("Error handling openshift-cluster-version/version: %v", err)
+					}
+				}, 2*kube.Tick)
+			},
+			OnStoppedLeading: func() { log.Print("Stopped leading; shutting down.") },
+		},
+	})
+	if err != nil {
+		return err
+	}
+	elector.Run(ctx)
+	return nil
+}
+
+func (o *operator) sync(ctx context.Context) error {
+	have, err := o.clients.Config.ClusterVersions().Get(ctx, "version", metav1.GetOptions{})
+	if err != nil {
+		return err
+	}
+	list, err := o.clients.Config.ClusterOperators().List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return err
+	}
+	cv := have.DeepCopy()
+	if o.restarted {
+		setUpgradeable(cv, list.Items)
+		o.consider(ctx, cv)
+		err = o.apply(ctx, cv, list.Items)
+	} else {
+		o.resume(cv)
+	}
+	if !equality.Semantic.DeepEqual(have.Status, cv.Status) {
+		if _, err := o.clients.Config.ClusterVersions().UpdateStatus(ctx, cv, metav1.UpdateOptions{}); err != nil {
+			return err
+		}
+	}
+	o.restarted = true
+	return err
+}
+
+// resume is a new process's first write. It advances observedGeneration before
+// looking at any request, and makes progress go backwards.
+func (o *operator) resume(cv *configv1.ClusterVersion) {
+	cv.Status.ObservedGeneration = cv.Generation
+	if len(cv.Status.History) == 0 {
+		own, _ := payload.Find(o.Image)
+		begin(cv, own, false)
+		kube.SetCondition(&cv.Status.Conditions, configv1.OperatorAvailable, false, "", "")
+		kube.SetCondition(&cv.Status.Conditions, configv1.RetrievedUpdates, false, "NoChannel", "The update channel has not been configured.")
+	}
+	if cv.Status.History[0].State != configv1.PartialUpdate {
+		return
+	}
+	setProgress(cv, "", "Working towards "+cv.Status.Desired.Version)
+	if update := cv.Spec.DesiredUpdate; update != nil && update.Force {
+		// After a forced handover the real operator often cancels its own first pass.
+		kube.SetCondition(&cv.Status.Conditions, failing, true, "UpdatePayloadFailed",
+			`Could not update deployment "openshift-cluster-version/cluster-version-operator" (1 of 14)`)
+	}
+}

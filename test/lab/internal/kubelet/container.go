@@ -1,0 +1,63 @@
+package kubelet
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/upgradecheck/upgradecheck/test/lab/internal/payload"
+	"github.com/upgradecheck/upgradecheck/test/lab/internal/process"
+)
+
+const terminationGrace = 5 * time.Second
+
+// container is the process of the cluster-version operator's current pod.
+type container struct {
+	pod     types.UID
+	process *process.Process
+	status  corev1.ContainerStatus
+}
+
+func (c *container) stop(grace time.Duration) {
+	if c.process != nil {
+		c.process.Stop(grace)
+	}
+	*c = container{}
+}
+
+// syncCVO keeps one process running for the pod, which is nil if there is none.
+func (k *Kubelet) syncCVO(ctx context.Context, pod *corev1.Pod) {
+	c := &k.cvo
+	if pod == nil || pod.UID != c.pod {
+		c.stop(terminationGrace)
+	}
+	if pod == nil {
+		return
+	}
+	now := metav1.Now().Rfc3339Copy()
+	if c.process != nil && c.process.Exited() {
+		last := &corev1.ContainerStateTerminated{
+			ExitCode: int32(c.process.ExitCode()), Reason: "Error", StartedAt: c.status.State.Running.StartedAt, FinishedAt: now,
+		}
+		if last.ExitCode == 0 {
+			last.Reason = "Completed"
+		}
+		c.status.RestartCount++
+		c.status.LastTerminationState.Terminated, c.process = last, nil
+	}
+	if c.process == nil {
+		log, command := k.Log(payload.CVONamespace, payload.CVOName), k.CVOCommand(pod)
+		started, err := process.Start(log, command[0], command[1:]...)
+		if err != nil {
+			fmt.Fprintln(log, err)
+			return
+		}
+		c.pod, c.process = pod.UID, started
+		c.status.Ready, c.status.State.Running = true, &corev1.ContainerStateRunning{StartedAt: now}
+	}
+	_ = k.setStatus(ctx, pod, "127.0.0.1", corev1.PodRunning, c.status) // repeated on the next pass
+}

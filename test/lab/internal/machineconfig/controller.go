@@ -1,0 +1,172 @@
+// Package machineconfig stands in for the machine-config operator: it renders
+// a config for each release and takes the nodes of each pool to it.
+package machineconfig
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"log"
+	"slices"
+	"strings"
+	"sync"
+
+	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/upgradecheck/upgradecheck/test/lab/internal/kube"
+	"github.com/upgradecheck/upgradecheck/test/lab/internal/operator"
+	"github.com/upgradecheck/upgradecheck/test/lab/internal/payload"
+)
+
+// RequiredLabel marks the pools that the operator waits for before it reports a version.
+const RequiredLabel = "operator.machineconfiguration.openshift.io/required-for-upgrade"
+
+// Controller is the Extension of the machine-config operator.
+type Controller struct {
+	Cluster *kube.Cluster
+	Log     io.Writer
+	Reboot  func(ctx context.Context, node, kubernetesVersion string) error
+
+	log *log.Logger
+
+	mu       sync.Mutex
+	release  payload.Release
+	pools    []mcfgv1.MachineConfigPool
+	updating map[string]bool
+}
+
+// Pool is the object for the nodes of a role, as installed.
+func Pool(role string) *mcfgv1.MachineConfigPool {
+	pool := &mcfgv1.MachineConfigPool{ObjectMeta: metav1.ObjectMeta{Name: role}}
+	pool.Spec.NodeSelector = &metav1.LabelSelector{MatchLabels: map[string]string{kube.RoleLabel(role): ""}}
+	pool.Spec.Configuration.Name = rendered(role, payload.Initial)
+	if role == "master" {
+		pool.Labels = map[string]string{RequiredLabel: ""}
+	}
+	return pool
+}
+
+func rendered(pool string, release payload.Release) string {
+	return fmt.Sprintf("rendered-%s-%.8x", pool, sha256.Sum256([]byte(pool+release.Version)))
+}
+
+// Sync sets the release, and says whether the required pools are on it and no pool is Degraded.
+func (c *Controller) Sync(_ context.Context, release payload.Release) (bool, *operator.Problem) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.release = release
+	done := len(c.pools) > 0
+	for _, pool := range c.pools {
+		if s := pool.Status; s.DegradedMachineCount > 0 {
+			return false, &operator.Problem{Reason: "RequiredPoolsFailed", Message: fmt.Sprintf(
+				"Unable to apply %s: error during syncRequiredMachineConfigPools: error MachineConfigPool %s is not ready, retrying. Status: (pool degraded: true total: %d, ready %d, updated: %d, unavailable: %d)",
+				release.Version, pool.Name, s.MachineCount, s.ReadyMachineCount, s.UpdatedMachineCount, s.UnavailableMachineCount)}
+		}
+		if _, required := pool.Labels[RequiredLabel]; required && pool.Status.Configuration.Name != rendered(pool.Name, release) {
+			done = false
+		}
+	}
+	return done, nil
+}
+
+// Run reconciles the pools until ctx ends.
+func (c *Controller) Run(ctx context.Context) {
+	c.log = log.New(c.Log, "", log.LstdFlags|log.LUTC)
+	wait.UntilWithContext(ctx, func(ctx context.Context) {
+		if err := c.syncPools(ctx); err != nil {
+			c.log.Printf("syncing pools: %v", err)
+		}
+	}, 2*kube.Tick)
+}
+
+func (c *Controller) syncPools(ctx context.Context) error {
+	c.mu.Lock()
+	release := c.release
+	c.mu.Unlock()
+	if release == (payload.Release{}) {
+		return nil
+	}
+	list, err := c.Cluster.Machine.MachineConfigPools().List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return err
+	}
+	for i := range list.Items {
+		if err := c.syncPool(ctx, &list.Items[i], release); err != nil {
+			return err
+		}
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.pools = list.Items
+	return nil
+}
+
+func (c *Controller) syncPool(ctx context.Context, pool *mcfgv1.MachineConfigPool, release payload.Release) error {
+	client, target := c.Cluster.Machine.MachineConfigPools(), rendered(pool.Name, release)
+	if pool.Spec.Configuration.Name != target {
+		pool.Spec.Configuration.Name = target
+		updated, err := client.Update(ctx, pool, metav1.UpdateOptions{})
+		if err != nil {
+			return err
+		}
+		*pool = *updated
+	}
+	nodes := slices.DeleteFunc(c.Cluster.AllNodes(), func(node *corev1.Node) bool {
+		_, member := node.Labels[kube.RoleLabel(pool.Name)]
+		return !member
+	})
+	slices.SortFunc(nodes, func(a, b *corev1.Node) int { return strings.Compare(a.Name, b.Name) })
+
+	have := pool.Status.DeepCopy()
+	setStatus(pool, nodes)
+	if !equality.Semantic.DeepEqual(*have, pool.Status) {
+		if _, err := client.UpdateStatus(ctx, pool, metav1.UpdateOptions{}); err != nil {
+			return err
+		}
+	}
+	if !pool.Spec.Paused {
+		c.startNodes(ctx, pool, nodes, release)
+	}
+	return nil
+}
+
+// startNodes begins as many updates as maxUnavailable leaves room for. A node
+// that someone else cordoned uses that room up, without any error.
+func (c *Controller) startNodes(ctx context.Context, pool *mcfgv1.MachineConfigPool, nodes []*corev1.Node, release payload.Release) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	room, _ := intstr.GetScaledValueFromIntOrPercent(intstr.ValueOrDefault(pool.Spec.MaxUnavailable, intstr.FromInt32(1)), len(nodes), false)
+	room = max(room, 1)
+	var candidates []string
+	for _, node := range nodes {
+		if c.updating[node.Name] || unavailable(node) {
+			room--
+		} else if node.Annotations[DesiredConfig] != pool.Spec.Configuration.Name {
+			candidates = append(candidates, node.Name)
+		}
+	}
+	if c.updating == nil {
+		c.updating = map[string]bool{}
+	}
+	for _, name := range candidates[:max(0, min(room, len(candidates)))] {
+		c.updating[name] = true
+		go func() {
+			if err := c.updateNode(ctx, name, rendered(pool.Name, release), release); err != nil {
+				c.log.Printf("node %s: %v", name, err)
+			}
+			c.mu.Lock()
+			defer c.mu.Unlock()
+			delete(c.updating, name)
+		}()
+	}
+}
+
+func unavailable(node *corev1.Node) bool {
+	return node.Spec.Unschedulable || !kube.NodeReady(node) || node.Annotations[DesiredConfig] != node.Annotations[CurrentConfig]
+}

@@ -1,0 +1,121 @@
+package machineconfig
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/kubectl/pkg/drain"
+
+	"github.com/upgradecheck/upgradecheck/test/lab/internal/kube"
+	"github.com/upgradecheck/upgradecheck/test/lab/internal/payload"
+)
+
+// A node's annotations, and the times of its drain.
+const (
+	prefix           = "machineconfiguration.openshift.io/"
+	CurrentConfig    = prefix + "currentConfig"
+	DesiredConfig    = prefix + "desiredConfig"
+	desiredDrain     = prefix + "desiredDrain"
+	lastAppliedDrain = prefix + "lastAppliedDrain"
+	State            = prefix + "state"
+	reason           = prefix + "reason"
+
+	// The real figures are 90 s for an attempt, 5 s between evictions, and an hour.
+	drainAttempt  = 4 * time.Second
+	evictionRetry = 500 * time.Millisecond
+	drainPatience = 15 * time.Second
+)
+
+// Annotations are those of a freshly installed node of a role.
+func Annotations(role string) map[string]string {
+	config := rendered(role, payload.Initial)
+	return map[string]string{
+		CurrentConfig: config, DesiredConfig: config, State: "Done",
+		desiredDrain: "uncordon-" + config, lastAppliedDrain: "uncordon-" + config,
+	}
+}
+
+// updateNode fails only when ctx ends: like the real operator, it never gives up.
+func (c *Controller) updateNode(ctx context.Context, name, config string, release payload.Release) error {
+	node, err := c.patch(ctx, name, true, map[string]string{DesiredConfig: config, State: "Working", desiredDrain: "drain-" + config})
+	if err != nil {
+		return err
+	}
+	c.event(ctx, name, corev1.EventTypeNormal, "Drain", "Draining node to update config.")
+	if err := c.drain(ctx, name); err != nil {
+		return err
+	}
+	if _, err := c.patch(ctx, name, true, map[string]string{lastAppliedDrain: "drain-" + config, State: "Working", reason: ""}); err != nil {
+		return err
+	}
+	c.event(ctx, name, corev1.EventTypeNormal, "Reboot", "Node will reboot into config "+config)
+	if err := c.Reboot(ctx, name, release.Kubernetes); err != nil {
+		return err
+	}
+	if err := c.await(ctx, name, func(now *corev1.Node) bool {
+		return kube.NodeReady(now) && now.Status.NodeInfo.BootID != node.Status.NodeInfo.BootID
+	}); err != nil {
+		return err
+	}
+	if _, err := c.patch(ctx, name, false, map[string]string{
+		CurrentConfig: config, State: "Done", desiredDrain: "uncordon-" + config, lastAppliedDrain: "uncordon-" + config,
+	}); err != nil {
+		return err
+	}
+	return c.await(ctx, name, func(now *corev1.Node) bool { return now.Annotations[CurrentConfig] == config })
+}
+
+func (c *Controller) drain(ctx context.Context, name string) error {
+	began, complained := time.Now(), false
+	return kube.Until(ctx, func() error {
+		err := drain.RunNodeDrain(&drain.Helper{
+			Ctx: ctx, Client: c.Cluster.Interface, Out: c.Log, ErrOut: c.Log,
+			Force: true, IgnoreAllDaemonSets: true, DeleteEmptyDirData: true, GracePeriodSeconds: -1,
+			Timeout: drainAttempt, EvictErrorRetryDelay: evictionRetry,
+		}, name)
+		if err == nil {
+			return nil
+		}
+		c.log.Printf("node %s: Drain failed. Waiting 1 minute then retrying. Error message from drain: %v", name, err)
+		if time.Since(began) > drainPatience && !complained {
+			complaint := fmt.Sprintf("failed to drain node: %s after 1 hour. Please see machine-config-controller logs for more information", name)
+			_, patchErr := c.patch(ctx, name, true, map[string]string{State: "Degraded", reason: complaint})
+			complained = patchErr == nil
+			c.event(ctx, name, corev1.EventTypeWarning, "FailedToDrain", complaint)
+		}
+		kube.Sleep(ctx, evictionRetry)
+		return err
+	})
+}
+
+func (c *Controller) patch(ctx context.Context, name string, cordoned bool, annotations map[string]string) (node *corev1.Node, err error) {
+	encoded, err := json.Marshal(annotations)
+	if err != nil {
+		return nil, err
+	}
+	patch := fmt.Appendf(nil, `{"metadata":{"annotations":%s},"spec":{"unschedulable":%t}}`, encoded, cordoned)
+	err = kube.Until(ctx, func() (err error) {
+		node, err = c.Cluster.CoreV1().Nodes().Patch(ctx, name, types.MergePatchType, patch, metav1.PatchOptions{})
+		return err
+	})
+	return node, err
+}
+
+func (c *Controller) await(ctx context.Context, name string, reached func(*corev1.Node) bool) error {
+	return kube.Until(ctx, func() error {
+		if node, err := c.Cluster.Nodes.Get(name); err != nil || !reached(node) {
+			return errors.New("still waiting for the node")
+		}
+		return nil
+	})
+}
+
+func (c *Controller) event(ctx context.Context, node, eventType, why, message string) {
+	c.Cluster.Event(ctx, corev1.ObjectReference{Kind: "Node", Name: node}, eventType, why, message, time.Now())
+}

@@ -1,0 +1,109 @@
+package scenario
+
+import (
+	"context"
+	"math/rand/v2"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/upgradecheck/upgradecheck/test/lab/internal/kubelet"
+	"github.com/upgradecheck/upgradecheck/test/lab/internal/operator"
+	"github.com/upgradecheck/upgradecheck/test/lab/internal/payload"
+)
+
+func healthyNoisy(p *Plan, random *rand.Rand) string {
+	p.breakOperator("ingress", func(d *operator.Defects) {
+		d.Blip = &operator.Blip{Condition: configv1.OperatorAvailable, Reason: "IngressUnavailable"}
+	})
+	p.breakOperator("image-registry", func(d *operator.Defects) {
+		d.Blip = &operator.Blip{Condition: configv1.OperatorDegraded, Reason: "ProgressDeadlineExceeded"}
+	})
+	slow := newApp(random, 2)
+	slow.budgets = []int32{1}
+	p.doom(slow.name, kubelet.Fate{StartsAfter: between(random, 2*time.Second, 3*time.Second)}, afterFirst(2))
+	crashing := newApp(random, 1)
+	crashing.unready = 1
+	p.doom(crashing.name, kubelet.Fate{ExitCode: 1, LastWords: "cannot reach the database"}, always)
+	p.plant(slow, crashing)
+	p.Plants = append(p.Plants, func(ctx context.Context, lab *Lab) error {
+		longAgo := time.Now().Add(-40 * time.Minute)
+		node := corev1.ObjectReference{Kind: "Node", Name: p.victim}
+		lab.Event(ctx, node, corev1.EventTypeWarning, "FailedToDrain", "failed to drain node: "+p.victim+" after 1 hour", longAgo)
+		router := corev1.ObjectReference{Kind: "Pod", Namespace: "openshift-ingress", Name: "router-default-" + suffix(random)}
+		lab.Event(ctx, router, corev1.EventTypeWarning, "Unhealthy", "Readiness probe failed: connect: no route to host", longAgo)
+		return nil
+	})
+	return ""
+}
+
+func payloadUnsigned(p *Plan, _ *rand.Rand) string {
+	p.CVO.Unsigned = true
+	return "version"
+}
+
+func payloadPullFails(p *Plan, random *rand.Rand) string {
+	failure := pick(random, "received unexpected HTTP status: 500 Internal Server Error", "unauthorized: authentication required", "TLS handshake timeout")
+	p.doom(payload.RetrievalApp, kubelet.Fate{PullError: failure}, always)
+	return "version-"
+}
+
+func notUpgradeable(p *Plan, random *rand.Rand) string {
+	name := pick(random, "etcd", "kube-apiserver", "network", "ingress")
+	p.Target = payload.Minor
+	p.breakOperator(name, func(d *operator.Defects) {
+		d.NotUpgradeable = "setting unsupportedConfigOverrides puts the cluster in an unsupported state"
+	})
+	return name
+}
+
+func operatorCrashloop(p *Plan, random *rand.Rand) string {
+	victim := payload.Named(pick(random, "machine-api", "ingress", "monitoring", "image-registry", "dns", "network"))
+	p.doom(victim.Deployment, pick(random,
+		kubelet.Fate{ExitCode: 2, LastWords: "panic: runtime error: invalid memory address or nil pointer dereference"},
+		kubelet.Fate{ExitCode: 255, LastWords: "F1225 unable to load the serving certificate: no such file or directory"},
+	), upgraded)
+	return victim.Deployment
+}
+
+func nodeNotReturning(p *Plan, random *rand.Rand) string {
+	p.Kubelet.DeadNode = pick(random, p.Masters...)
+	return p.Kubelet.DeadNode
+}
+
+func strayCordon(p *Plan, random *rand.Rand) string {
+	node := pick(random, p.Workers...)
+	p.Plants = append(p.Plants, patchNodes(`{"spec":{"unschedulable":true}}`, node))
+	return node
+}
+
+func poolPaused(p *Plan, _ *rand.Rand) string {
+	p.Plants = append(p.Plants, patchWorkerPool(`{"spec":{"paused":true}}`))
+	return "worker"
+}
+
+func ungracefulAPIServer(p *Plan, random *rand.Rand) string {
+	p.APIOutage = between(random, 6*time.Second, 7*time.Second)
+	return "kube-api"
+}
+
+func patchWorkerPool(patch string) Plant {
+	return func(ctx context.Context, lab *Lab) error {
+		_, err := lab.Machine.MachineConfigPools().Patch(ctx, "worker", types.MergePatchType, []byte(patch), metav1.PatchOptions{})
+		return err
+	}
+}
+
+func patchNodes(patch string, nodes ...string) Plant {
+	return func(ctx context.Context, lab *Lab) error {
+		for _, node := range nodes {
+			if _, err := lab.CoreV1().Nodes().Patch(ctx, node, types.MergePatchType, []byte(patch), metav1.PatchOptions{}); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
