@@ -1,0 +1,58 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/upgradecheck/upgradecheck/framework/diagnose"
+	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/test/conformance"
+	"github.com/upgradecheck/upgradecheck/test/lab"
+)
+
+func (a *app) listCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:       "list checks|causes|scenarios",
+		Short:     "Print a catalogue",
+		ValidArgs: []string{"checks", "causes", "scenarios"},
+		RunE: func(_ *cobra.Command, args []string) error {
+			switch strings.Join(args, " ") {
+			case "checks":
+				return a.listChecks()
+			case "causes":
+				return printList(a, diagnose.Catalogue(), func(e diagnose.Entry) []string { return []string{string(e.Code), e.Family, e.Meaning} })
+			case "scenarios":
+				return printList(a, lab.Scenarios(), func(s lab.Scenario) []string { return []string{s.Name, s.Description} })
+			}
+			return errors.New("list needs one of: checks, causes, scenarios")
+		},
+	}
+}
+
+func (a *app) listChecks() error {
+	specs, upgradeErr := conformance.AnyUpgrade().Specs(a.labelFilter)
+	preflight, preflightErr := conformance.Preflight(invariant.Cluster{Timeline: &timeline.Timeline{}}).Specs(a.labelFilter)
+	if upgradeErr != nil && preflightErr != nil {
+		return upgradeErr
+	}
+	return printList(a, append(specs, preflight...), func(s conformance.Spec) []string { return []string{s.Name, strings.Join(s.Labels, ", ")} })
+}
+
+func printList[T any](a *app, items []T, columns func(T) []string) error {
+	if a.output == "json" {
+		encoder := json.NewEncoder(a.stdout)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(items)
+	}
+	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	for _, item := range items {
+		fmt.Fprintln(table, strings.Join(columns(item), "\t"))
+	}
+	return table.Flush()
+}

@@ -1,0 +1,60 @@
+// Command upgradecheck upgrades a cluster, records it, checks invariants, and says why one failed.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/go-logr/logr"
+	"github.com/spf13/cobra"
+	"k8s.io/klog/v2"
+
+	"github.com/upgradecheck/upgradecheck/framework/report"
+)
+
+// The exit codes that no report gives.
+const (
+	exitCouldNotRun = 2
+	exitInterrupted = 3
+)
+
+func main() {
+	// The handler stays for good: CI sends two signals at once, and the second must not lose the reports.
+	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP) //nolint:govet // see above
+	// Nor may a reader of our output that the same Ctrl-C has ended.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	klog.SetLogger(logr.Discard())
+	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	root := &cobra.Command{
+		Use:           "upgradecheck",
+		Short:         "Upgrade an OpenShift or Kubernetes cluster, record it, and say why it failed",
+		Long:          "Upgrade an OpenShift or Kubernetes cluster, record it, and say why it failed.\n\nExit codes: 0 passed, 1 an invariant failed, 2 could not run, 3 inconclusive.",
+		SilenceErrors: true, SilenceUsage: true,
+		PersistentPreRunE: func(*cobra.Command, []string) error { return a.validate() },
+	}
+	a.addFlags(root)
+	root.AddCommand(a.runCommand(), a.watchCommand(), a.preflightCommand(), a.explainCommand(), a.labCommand(), a.listCommand())
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	switch err := root.ExecuteContext(ctx); {
+	case err == nil:
+		return a.exitCode
+	case ctx.Err() != nil && errors.Is(err, context.Canceled):
+		fmt.Fprintln(stderr, "upgradecheck: interrupted")
+		return exitInterrupted
+	default:
+		fmt.Fprintln(stderr, "upgradecheck:", report.Plain(err.Error()))
+		return exitCouldNotRun
+	}
+}

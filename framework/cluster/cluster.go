@@ -1,0 +1,158 @@
+// Package cluster connects to a cluster and finds out what it has and what we may do there.
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
+	configclient "github.com/openshift/client-go/config/clientset/versioned/typed/config/v1"
+	authorizationv1 "k8s.io/api/authorization/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/serializer"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/upgradecheck/upgradecheck/framework/recording"
+)
+
+const connectTimeout = 30 * time.Second
+
+// Cluster is a cluster that has answered.
+type Cluster struct {
+	// Server is its address, without credentials.
+	Server     string
+	Context    string
+	REST       *rest.Config
+	Kubernetes kubernetes.Interface
+	Config     configclient.ConfigV1Interface
+
+	served map[string]bool
+	codecs serializer.CodecFactory
+}
+
+// Connect follows kubectl's rules for finding a kubeconfig.
+func Connect(ctx context.Context, kubeconfig, kubeContext string) (*Cluster, error) {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath, rules.MigrationRules = kubeconfig, nil
+	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: kubeContext})
+	config, err := loader.ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
+		return nil, errors.New("no cluster is configured: pass --kubeconfig, set KUBECONFIG, or try `upgradecheck run --lab`")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("kubeconfig: %w", err)
+	}
+	config.QPS, config.UserAgent, config.WarningHandler = -1, "upgradecheck", rest.NoWarnings{}
+
+	c := &Cluster{Server: config.Host, Context: kubeContext, REST: config}
+	if address, err := url.Parse(config.Host); err == nil && address.User != nil {
+		address.User = nil
+		c.Server = address.String()
+	}
+	if raw, err := loader.RawConfig(); err == nil && c.Context == "" {
+		c.Context = raw.CurrentContext
+	}
+	types := runtime.NewScheme()
+	if err := errors.Join(scheme.AddToScheme(types), configv1.Install(types), mcfgv1.Install(types)); err != nil {
+		return nil, err
+	}
+	c.codecs = serializer.NewCodecFactory(types)
+	if c.Kubernetes, err = kubernetes.NewForConfig(config); err != nil {
+		return nil, fmt.Errorf("kubeconfig: %w", err)
+	}
+	if c.Config, err = configclient.NewForConfig(config); err != nil {
+		return nil, err
+	}
+	if err := c.discover(ctx); err != nil {
+		if apierrors.IsUnauthorized(err) || apierrors.IsForbidden(err) {
+			return nil, fmt.Errorf("the cluster at %s does not accept the kubeconfig's credentials: %w", c.Server, err)
+		}
+		return nil, fmt.Errorf("cannot reach the cluster at %s: %w", c.Server, err)
+	}
+	return c, nil
+}
+
+// discover asks only for the groups that we read, so that a broken aggregated API does not matter.
+func (c *Cluster) discover(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
+	defer cancel()
+	c.served = map[string]bool{}
+	for _, kind := range recording.Kinds() {
+		var list metav1.APIResourceList
+		err := c.Kubernetes.Discovery().RESTClient().Get().AbsPath(apiPath(kind), kind.GroupVersion().String()).Do(ctx).Into(&list)
+		if err != nil && (kind.Group == "" || !apierrors.IsNotFound(err)) {
+			return err
+		}
+		c.served[kind.Kind] = slices.ContainsFunc(list.APIResources, func(r metav1.APIResource) bool { return r.Name == kind.Resource })
+	}
+	return nil
+}
+
+func apiPath(kind recording.Kind) string {
+	if kind.Group == "" {
+		return "/api"
+	}
+	return "/apis"
+}
+
+// Serves says whether the cluster has a kind's API.
+func (c *Cluster) Serves(kind string) bool { return c.served[kind] }
+
+// Client returns a REST client for one kind, which speaks protobuf where the server can.
+func (c *Cluster) Client(kind recording.Kind) (rest.Interface, error) {
+	config := rest.CopyConfig(c.REST)
+	config.GroupVersion, config.APIPath, config.NegotiatedSerializer = new(kind.GroupVersion()), apiPath(kind), c.codecs.WithoutConversion()
+	if !strings.HasSuffix(kind.Group, ".openshift.io") {
+		config.AcceptContentTypes = runtime.ContentTypeProtobuf + "," + runtime.ContentTypeJSON
+	}
+	return rest.RESTClientFor(config)
+}
+
+// Permission is something that a command needs to be allowed.
+type Permission = authorizationv1.ResourceAttributes
+
+// ToRead is the permission to use these verbs on every recorded kind that the cluster has.
+func (c *Cluster) ToRead(verbs ...string) []Permission {
+	var permissions []Permission
+	for _, kind := range recording.Kinds() {
+		for _, verb := range verbs {
+			if c.Serves(kind.Kind) {
+				permissions = append(permissions, Permission{Verb: verb, Group: kind.Group, Resource: kind.Resource})
+			}
+		}
+	}
+	return permissions
+}
+
+// Require names every permission that is missing. The reviews are not stored by the cluster.
+func (c *Cluster) Require(ctx context.Context, permissions ...Permission) error {
+	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
+	defer cancel()
+	var missing []string
+	for _, p := range permissions {
+		review, err := c.Kubernetes.AuthorizationV1().SelfSubjectAccessReviews().Create(ctx,
+			&authorizationv1.SelfSubjectAccessReview{Spec: authorizationv1.SelfSubjectAccessReviewSpec{ResourceAttributes: &p}}, metav1.CreateOptions{})
+		if err != nil {
+			return fmt.Errorf("checking permissions at %s: %w", c.Server, err)
+		}
+		if !review.Status.Allowed {
+			resource := strings.TrimSuffix(strings.TrimSuffix(p.Resource+"."+p.Group, ".")+"/"+p.Subresource, "/")
+			missing = append(missing, p.Verb+" "+resource)
+		}
+	}
+	if len(missing) > 0 {
+		return fmt.Errorf("missing permissions at %s: %s", c.Server, strings.Join(missing, ", "))
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+// Package config holds the budgets and exceptions that an upgrade is judged by.
+package config
+
+import (
+	"cmp"
+	_ "embed"
+	"encoding/json"
+	"regexp"
+	"time"
+)
+
+//go:embed defaults.yaml
+var defaults []byte
+
+// Config is a config file laid over the defaults.
+type Config struct {
+	Budgets           Budgets     `json:"budgets"`
+	StallTimeout      Duration    `json:"stallTimeout"`
+	Patience          Duration    `json:"patience"`
+	Probe             Probe       `json:"probe"`
+	DefaultExceptions bool        `json:"defaultExceptions"`
+	Exceptions        []Exception `json:"exceptions"`
+}
+
+// Budgets are explained in defaults.yaml.
+type Budgets struct {
+	Acknowledgement Budget            `json:"acknowledgement"`
+	Operator        Budget            `json:"operator"`
+	Operators       map[string]Budget `json:"operators"`
+	Unhealthy       Duration          `json:"unhealthy"`
+	Completion      Budget            `json:"completion"`
+	Settle          Duration          `json:"settle"`
+	Drain           Budget            `json:"drain"`
+	PoolRound       Duration          `json:"poolRound"`
+	Disruption      Budget            `json:"disruption"`
+}
+
+// Budget is when a check warns and when it fails.
+type Budget struct {
+	Warn Duration `json:"warn,omitzero"`
+	Fail Duration `json:"fail,omitzero"`
+}
+
+// ForOperator is the budget for one operator's work.
+func (b Budgets) ForOperator(name string) Budget {
+	own := b.Operators[name]
+	return Budget{Warn: cmp.Or(own.Warn, b.Operator.Warn), Fail: cmp.Or(own.Fail, b.Operator.Fail)}
+}
+
+// Probe sets how the API is sampled.
+type Probe struct {
+	Interval    Duration `json:"interval"`
+	Timeout     Duration `json:"timeout"`
+	MaxInFlight int      `json:"maxInFlight"`
+}
+
+// Exception tolerates an operator's being unavailable or Degraded.
+type Exception struct {
+	Operator string `json:"operator"`
+	// Condition is Available or Degraded.
+	Condition string `json:"condition"`
+	// Reason is a regular expression for the whole reason. Empty matches any.
+	Reason      string   `json:"reason,omitempty"`
+	MaxDuration Duration `json:"maxDuration"`
+	// Expires is the last day, in UTC, on which the exception holds.
+	Expires string `json:"expires,omitempty"`
+	Link    string `json:"link,omitempty"`
+}
+
+// Matches says whether the exception is about this condition, whatever its length or date.
+func (e Exception) Matches(operator, condition, reason string) bool {
+	if e.Operator != operator || e.Condition != condition {
+		return false
+	}
+	matched, _ := regexp.MatchString("^(?:"+e.Reason+")$", reason) // checked on loading
+	return e.Reason == "" || matched
+}
+
+// Expired takes the time from the recording, so that a replay gives the same answer later.
+func (e Exception) Expired(at time.Time) bool {
+	return e.Expires != "" && at.UTC().Format(time.DateOnly) > e.Expires
+}
+
+// Duration is written like "90s" or "1h30m".
+type Duration struct{ time.Duration }
+
+// MarshalText writes it so.
+func (d Duration) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
+// Default is the configuration with no file.
+func Default() Config {
+	c, err := Config{}.With("defaults.yaml", defaults)
+	if err != nil {
+		panic(err) // the file is embedded, and every test loads it
+	}
+	return c
+}
+
+// Effective is a config file that gives this configuration whatever the default exceptions are.
+func (c Config) Effective() json.RawMessage {
+	c.DefaultExceptions = false
+	text, _ := json.Marshal(c) // no field can fail to encode
+	return text
+}

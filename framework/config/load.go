@@ -1,0 +1,196 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+)
+
+var yamlErrorPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+
+// With lays a YAML or JSON file over the configuration. Errors name the file and the line.
+func (c Config) With(name string, text []byte) (Config, error) {
+	inherited := c.Exceptions
+	c.Exceptions, c.Budgets.Operators = nil, maps.Clone(c.Budgets.Operators)
+	c.DefaultExceptions = true
+	documents := yaml.NewDecoder(bytes.NewReader(text))
+	for {
+		var document yaml.Node
+		err := documents.Decode(&document)
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			where := name
+			if match := yamlErrorPrefix.FindStringSubmatch(err.Error()); match != nil && match[1] != "" {
+				where += ":" + match[1]
+			}
+			return c, fmt.Errorf("%s: %s", where, yamlErrorPrefix.ReplaceAllString(err.Error(), ""))
+		}
+		if err := decode(document.Content[0], reflect.ValueOf(&c).Elem(), "the file"); err != nil {
+			return c, fmt.Errorf("%s:%w", name, err)
+		}
+	}
+	if c.DefaultExceptions {
+		c.Exceptions = slices.Concat(inherited, c.Exceptions)
+	}
+	return c, nil
+}
+
+func errorAt(node *yaml.Node, format string, args ...any) error {
+	return fmt.Errorf("%d: %s", node.Line, fmt.Sprintf(format, args...))
+}
+
+// decode sets only what the node names, and walks the tree itself because the
+// library's errors name Go types and it replaces map entries whole.
+func decode(node *yaml.Node, into reflect.Value, key string) error {
+	if node.Kind == yaml.AliasNode {
+		node = node.Alias
+	}
+	_, isDuration := into.Interface().(Duration)
+	switch kind := into.Kind(); {
+	case isDuration:
+		d, err := time.ParseDuration(node.Value)
+		if err != nil || d <= 0 {
+			return errorAt(node, "%s: %q is not a duration above zero; write it like 90s, 10m or 1h30m", key, node.Value)
+		}
+		into.Set(reflect.ValueOf(Duration{d}))
+	case node.Tag == "!!null" && kind != reflect.Int && kind != reflect.Bool:
+	case kind == reflect.Struct || kind == reflect.Map:
+		return decodeMapping(node, into, key)
+	case kind == reflect.Slice:
+		return decodeList(node, into, key)
+	case kind == reflect.Int:
+		var n int
+		if node.Decode(&n) != nil || n < 1 || node.Tag != "!!int" {
+			return errorAt(node, "%s: %q is not a whole number above zero", key, node.Value)
+		}
+		into.SetInt(int64(n))
+	case kind == reflect.Bool:
+		if node.Tag == "!!null" || node.Decode(into.Addr().Interface()) != nil {
+			return errorAt(node, "%s: %q is not true or false", key, node.Value)
+		}
+	case node.Kind != yaml.ScalarNode:
+		return errorAt(node, "%s must be one value", key)
+	default:
+		into.SetString(node.Value)
+	}
+	return nil
+}
+
+func decodeList(node *yaml.Node, into reflect.Value, key string) error {
+	if node.Kind != yaml.SequenceNode {
+		return errorAt(node, `%s must be a list, with "- " before each item`, key)
+	}
+	for _, item := range node.Content {
+		value := reflect.New(into.Type().Elem()).Elem()
+		if err := decode(item, value, "an item of "+key); err != nil {
+			return err
+		}
+		if exception, ok := value.Interface().(Exception); ok {
+			if err := exception.validate(); err != nil {
+				return errorAt(item, "%v", err)
+			}
+		}
+		into.Set(reflect.Append(into, value))
+	}
+	return nil
+}
+
+func decodeMapping(node *yaml.Node, into reflect.Value, key string) error {
+	if node.Kind != yaml.MappingNode {
+		if into.Kind() == reflect.Map {
+			return errorAt(node, "%s must hold names, each with its values", key)
+		}
+		return errorAt(node, "%s must hold keys: %s", key, strings.Join(keysOf(into.Type()), ", "))
+	}
+	seen := map[string]int{}
+	for pair := range slices.Chunk(node.Content, 2) {
+		name, value := pair[0].Value, pair[1]
+		if line, twice := seen[name]; twice {
+			return errorAt(pair[0], "key %q is already set on line %d", name, line)
+		}
+		seen[name] = pair[0].Line
+		if into.Kind() == reflect.Map {
+			if err := decodeEntry(value, into, name); err != nil {
+				return err
+			}
+			continue
+		}
+		keys := keysOf(into.Type())
+		i := slices.Index(keys, name)
+		if i < 0 {
+			return errorAt(pair[0], "unknown key %q; %s", name, suggest(name, keys))
+		}
+		if err := decode(value, into.Field(i), name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func decodeEntry(node *yaml.Node, into reflect.Value, name string) error {
+	if into.IsNil() {
+		into.Set(reflect.MakeMap(into.Type()))
+	}
+	entry := reflect.New(into.Type().Elem()).Elem()
+	if have := into.MapIndex(reflect.ValueOf(name)); have.IsValid() {
+		entry.Set(have)
+	}
+	err := decode(node, entry, name)
+	into.SetMapIndex(reflect.ValueOf(name), entry)
+	return err
+}
+
+func keysOf(t reflect.Type) []string {
+	keys := make([]string, t.NumField())
+	for i := range keys {
+		keys[i], _, _ = strings.Cut(t.Field(i).Tag.Get("json"), ",")
+	}
+	return keys
+}
+
+// suggest offers the key that starts most like the unknown one, or else all of them.
+func suggest(unknown string, keys []string) string {
+	best, bestLength := "", 2
+	for _, key := range keys {
+		n := 0
+		for n < min(len(key), len(unknown)) && strings.EqualFold(key[:n+1], unknown[:n+1]) {
+			n++
+		}
+		if n > bestLength {
+			best, bestLength = key, n
+		}
+	}
+	if best != "" {
+		return fmt.Sprintf("did you mean %q?", best)
+	}
+	return "the keys here are " + strings.Join(keys, ", ")
+}
+
+func (e Exception) validate() error {
+	switch {
+	case e.Operator == "":
+		return errors.New("an exception needs an operator")
+	case e.Condition != "Available" && e.Condition != "Degraded":
+		return fmt.Errorf("an exception's condition is Available or Degraded, not %q", e.Condition)
+	case e.MaxDuration.Duration == 0:
+		return errors.New("an exception needs a maxDuration")
+	}
+	if _, err := regexp.Compile(e.Reason); err != nil {
+		return fmt.Errorf("reason: %w", err)
+	}
+	if _, err := time.Parse(time.DateOnly, e.Expires); err != nil && e.Expires != "" {
+		return fmt.Errorf("expires: %q is not a date like 2027-03-31", e.Expires)
+	}
+	return nil
+}

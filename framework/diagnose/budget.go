@@ -1,0 +1,145 @@
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+
+	"github.com/upgradecheck/upgradecheck/framework/internal/words"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/monitors/drain"
+)
+
+func budgetRef(budget *policyv1.PodDisruptionBudget) Ref {
+	return Ref{Kind: "PodDisruptionBudget", Namespace: budget.Namespace, Name: budget.Name}
+}
+
+// holds explains the PDBs that would stop a drain of a node that is not draining yet.
+func (s scene) holds(node string) (causes []Cause) {
+	for _, pod := range drain.Remaining(s.t, node, s.at) {
+		for _, cause := range s.held(pod) {
+			cause.Summary += ", which would block the drain of " + node
+			cause.Affected = union(cause.Affected, nodeRef(node))
+			causes = append(causes, cause)
+		}
+	}
+	return causes
+}
+
+// held explains a pod that PDBs keep from being evicted. All three kinds of
+// hold give a drain much the same error, and need different remedies.
+func (s scene) held(pod drain.Pod) []Cause {
+	hold := pod.Hold(s.t, s.at)
+	if hold == drain.NotHeld {
+		return nil
+	}
+	if hold == drain.Overlapping {
+		return []Cause{s.overlap(pod)}
+	}
+	budget := pod.Budgets[0]
+	status := budget.Status
+	link := s.link(s.get(budgetRef(budget)),
+		fmt.Sprintf("disruptionsAllowed %d, currentHealthy %d, desiredHealthy %d, expectedPods %d", status.DisruptionsAllowed, status.CurrentHealthy, status.DesiredHealthy, status.ExpectedPods),
+		"Pod %s on %s cannot be evicted: PDB %s needs %s and has %d.", podRef(pod.Pod), pod.Spec.NodeName, budget.Name, words.Count(status.DesiredHealthy, "healthy pod"), status.CurrentHealthy)
+	if hold == drain.Impossible {
+		return under([]Cause{s.impossible(pod.Pod, budget)}, link)
+	}
+	return under(s.exhausted(pod.Pod, budget), link)
+}
+
+func (s scene) impossible(pod *corev1.Pod, budget *policyv1.PodDisruptionBudget) Cause {
+	ref := budgetRef(budget)
+	rule, more := "minAvailable: "+budget.Spec.MinAvailable.String(), "run one more replica than the PDB needs   (no downtime)"
+	if budget.Spec.MinAvailable == nil {
+		rule = "maxUnavailable: " + budget.Spec.MaxUnavailable.String()
+	}
+	relax := s.cli("-n %s patch pdb %s --type=merge -p %s", ref.Namespace, ref.Name, `{"spec":{"minAvailable":null,"maxUnavailable":1}}`) + "   (risk: one replica is down while it moves)"
+	remedy := steps(more, relax)
+	if budget.Spec.MinAvailable == nil || rule == "minAvailable: 100%" {
+		remedy = relax // no number of replicas satisfies it
+	}
+	return Cause{
+		Code: BudgetImpossible, Confidence: Confirmed, Subject: ref, Affected: []Ref{podRef(pod)}, urgency: atOnce, Remedy: remedy,
+		since:   s.t.Budgets.Series(ref.Namespace, ref.Name).Since(s.at, func(b *policyv1.PodDisruptionBudget) bool { return b.Generation == budget.Generation }),
+		Summary: fmt.Sprintf("PDB %s can never allow the eviction of pod %s", ref, pod.Name),
+		Chain: []Link{s.link(s.get(ref), rule, "With %s and %s, it allows no eviction even when all are healthy.",
+			rule, words.Count(max(drain.Replicas(s.t, budget, s.at), budget.Status.ExpectedPods), "replica"))},
+	}
+}
+
+func (s scene) overlap(pod drain.Pod) Cause {
+	cause := Cause{Code: BudgetOverlap, Confidence: Confirmed, Subject: podRef(pod.Pod), urgency: atOnce}
+	var budgets []string
+	for _, budget := range pod.Budgets {
+		budgets, cause.Affected = append(budgets, budget.Name), append(cause.Affected, budgetRef(budget))
+		cause.since = timeline.Latest(cause.since, s.t.Budgets.Series(budget.Namespace, budget.Name).Changes[0].Time)
+	}
+	cause.group = pod.Namespace + "/" + strings.Join(budgets, ",")
+	cause.Summary = fmt.Sprintf("pod %s is selected by PDBs %s", podRef(pod.Pod), words.List(budgets))
+	cause.Chain = []Link{s.link(s.cli("-n %s get pdb -o yaml", pod.Namespace), "their selectors all match the pod's labels",
+		"Pod %s on %s is selected by PDBs %s. The eviction API refuses a pod with more than one, whatever they allow.", podRef(pod.Pod), pod.Spec.NodeName, words.List(budgets))}
+	cause.Remedy = steps("narrow the PDBs' selectors so that each pod has one   (no downtime)",
+		"delete all but the strictest of them   (risk: other pods that only they select lose their protection)")
+	return cause
+}
+
+// exhausted follows a PDB at zero to the pods that it misses, which may be on any node.
+func (s scene) exhausted(blocked *corev1.Pod, budget *policyv1.PodDisruptionBudget) (causes []Cause) {
+	peers := slices.DeleteFunc(timeline.At(s.at, s.t.Pods.In(budget.Namespace)), func(pod *corev1.Pod) bool {
+		return !drain.Selects(budget, pod) || timeline.PodReady(pod) || timeline.PodFinished(pod) || pod.DeletionTimestamp != nil
+	})
+	if len(peers) > 1 {
+		peers = slices.DeleteFunc(peers, func(pod *corev1.Pod) bool { return pod.Name == blocked.Name })
+	}
+	for _, peer := range peers {
+		cause, ok := s.beneath(peer)
+		if !ok {
+			cause = s.peerUnready(peer, budget)
+		}
+		causes = append(causes, cause)
+	}
+	if len(causes) > 0 {
+		return causes
+	}
+	// No pod is unready, so either one is missing or nobody has counted them.
+	if cause, ok := s.controllerManager(); ok {
+		return []Cause{cause}
+	}
+	if w := s.t.Workloads.Series(blocked.Namespace, timeline.WorkloadOf(blocked)).At(s.at); w != nil {
+		if cause, ok := s.webhookFailing(w.CreateFailure); ok {
+			return []Cause{cause}
+		}
+	}
+	return []Cause{{
+		Code: DrainBlocked, Confidence: Likely, Subject: budgetRef(budget),
+		Summary: fmt.Sprintf("PDB %s allows no eviction, although none of its pods is unready", budgetRef(budget)),
+		Missing: "why it has too few pods: " + s.cli("-n %s get events", budget.Namespace),
+		Remedy:  "get the workload's missing pods created; leave the PDB alone, since it protects the last healthy ones",
+	}}
+}
+
+func (s scene) peerUnready(peer *corev1.Pod, budget *policyv1.PodDisruptionBudget) Cause {
+	since, trouble := s.unreadySince(peer), s.trouble(peer)
+	cause := Cause{
+		Code: BudgetPeerUnready, Confidence: Confirmed, Subject: podRef(peer), Affected: []Ref{budgetRef(budget)}, group: budgetRef(budget).String(), since: since,
+		Summary: fmt.Sprintf("pod %s is unready and leaves PDB %s no room", podRef(peer), budget.Name),
+		Chain: []Link{s.link(trouble.command, trouble.text, "Its peer %s on %s has been unready for %s: %s.",
+			peer.Name, cmp.Or(peer.Spec.NodeName, "no node"), s.age(since), trouble.text)},
+		Remedy: steps(trouble.command+"   (heal this pod; leave the PDB alone, since it protects the last healthy ones)",
+			s.cli("-n %s delete pod %s", peer.Namespace, peer.Name)+"   (starts it afresh; it serves no traffic now, but its logs go with it)"),
+	}
+	if trouble.hard {
+		cause.urgency = afterPatience
+	}
+	if drain.Guard(budget) {
+		cause.Summary = fmt.Sprintf("the control-plane member on %s is unhealthy and leaves PDB %s no room", peer.Spec.NodeName, budgetRef(budget))
+		cause.Remedy = s.cli("-n %s get pods --field-selector %s", peer.Namespace, "spec.nodeName="+peer.Spec.NodeName) +
+			"   (heal the member that this guard watches; never delete a guard pod or its PDB, which would risk the quorum)"
+	}
+	cause.witness(peer)
+	return cause
+}

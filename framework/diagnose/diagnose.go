@@ -1,0 +1,162 @@
+// Package diagnose follows a violation to the deepest cause that the recording
+// supports. It reasons from fields, relations and timing; it reads message text
+// only where nothing else carries the fact.
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/monitors/operators"
+)
+
+// Diagnosis holds the causes of some results.
+type Diagnosis struct {
+	// Causes come most important first.
+	Causes []Cause
+	keys   map[invariant.Violation][]string
+}
+
+// For returns the causes of one result, most important first.
+func (d Diagnosis) For(result invariant.Result) []Cause {
+	return slices.DeleteFunc(slices.Clone(d.Causes), func(c Cause) bool {
+		return !slices.ContainsFunc(result.Violations, func(v invariant.Violation) bool { return slices.Contains(d.keys[v], c.Key()) })
+	})
+}
+
+// Explain diagnoses every violation in some results. For preflight results there are no upgrades.
+func Explain(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrade, results []invariant.Result) Diagnosis {
+	d := Diagnosis{keys: map[invariant.Violation][]string{}}
+	for _, result := range results {
+		for _, v := range result.Violations {
+			for _, cause := range explain(newScene(t, c, upgrades, v)) {
+				cause.failed = result.Outcome == invariant.Fail
+				d.keys[v] = union(d.keys[v], cause.Key())
+				d.add(cause)
+			}
+		}
+	}
+	if len(upgrades) > 0 {
+		d.addBystanders(t, c, upgrades)
+	}
+	slices.SortStableFunc(d.Causes, func(a, b Cause) int {
+		return cmp.Or(rank(a.Healed, b.Healed), rank(!a.failed, !b.failed), rank(a.upcoming, b.upcoming), rank(a.Code == Unknown, b.Code == Unknown))
+	})
+	return d
+}
+
+func (d *Diagnosis) index(cause Cause) int {
+	return slices.IndexFunc(d.Causes, func(c Cause) bool { return c.Key() == cause.Key() })
+}
+
+func (d *Diagnosis) add(cause Cause) {
+	if i := d.index(cause); i >= 0 {
+		d.Causes[i] = d.Causes[i].absorb(cause)
+	} else {
+		d.Causes = append(d.Causes, cause)
+	}
+}
+
+// addBystanders finds the victims that broke no budget: operators that are
+// unsettled at the end, for a cause that is already known.
+func (d *Diagnosis) addBystanders(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrade) {
+	last := upgrades[len(upgrades)-1]
+	if last.Accepted.IsZero() || len(d.Causes) == 0 {
+		return
+	}
+	for _, series := range t.Operators.In("") {
+		since := series.Since(t.End, operators.Unsettled)
+		if since.IsZero() {
+			continue
+		}
+		v := invariant.Violation{Topic: invariant.OperatorHealth, Name: series.Name, Span: timeline.Span{From: since, To: t.End, Open: true}, Hop: last.Hop}
+		for _, cause := range explain(newScene(t, c, upgrades, v)) {
+			if i := d.index(cause); i >= 0 && !d.Causes[i].Healed {
+				d.Causes[i] = d.Causes[i].absorb(cause)
+			}
+		}
+	}
+}
+
+// explain looks at the time of a violation. For one that has healed, the last
+// moment may already show the recovery, so the middle is tried first.
+func explain(s scene) []Cause {
+	v := s.violation
+	moments := []time.Time{v.Last()}
+	if !v.Open {
+		moments = []time.Time{v.From.Add(v.Length() / 2), v.From.Add(v.Length() * 9 / 10), v.Last()}
+	}
+	var best []Cause
+	for _, s.at = range moments {
+		if causes := s.complete(s.follow()); len(best) == 0 || depth(causes) > depth(best) {
+			best = causes
+		}
+	}
+	return best
+}
+
+// depth prefers any cause to those that only restate the symptom.
+func depth(causes []Cause) (deepest int) {
+	for _, cause := range causes {
+		switch cause.Code {
+		case Unknown:
+		case OperatorSlow, OperatorUnhealthy, DrainBlocked:
+			deepest = max(deepest, 1)
+		default:
+			deepest = 2
+		}
+	}
+	return deepest
+}
+
+func (s scene) follow() []Cause {
+	switch name := s.violation.Name; s.violation.Topic {
+	case invariant.Request:
+		return s.request()
+	case invariant.Precondition:
+		return []Cause{s.precondition(s.violation.Span, "")}
+	case invariant.Completion:
+		return s.completion()
+	case invariant.Duration:
+		return s.duration()
+	case invariant.OperatorWork, invariant.OperatorHealth:
+		return s.operator(name)
+	case invariant.Outage:
+		return []Cause{s.outage(name, s.violation.Span)}
+	case invariant.Drain:
+		return s.withUpcoming(s.underPool(name, s.drain(name)))
+	case invariant.Eviction:
+		return s.holds(name)
+	case invariant.Pool:
+		return s.pool(name)
+	case invariant.Capacity:
+		return s.starvation(s.t.Pools.Series("", name).At(s.at))
+	case invariant.NodeReadiness:
+		return []Cause{s.nodeDown(name)}
+	}
+	return nil
+}
+
+// complete fills in what is the same for every rule.
+func (s scene) complete(causes []Cause) []Cause {
+	hop := s.violation.Hop
+	for i := range causes {
+		c := &causes[i]
+		// A request that we withdrew is as blocked as ever.
+		c.Healed = !s.violation.Open && (s.violation.Topic != invariant.Request || !hop.Accepted.IsZero())
+		c.Preexisting = !hop.Requested.IsZero() && ((!c.since.IsZero() && c.since.Before(hop.Requested)) ||
+			slices.ContainsFunc(s.t.Preflight, func(f recording.Finding) bool {
+				return f.Code == string(c.Code) && c.Subject == Ref{f.Kind, f.Namespace, f.Name}
+			}))
+		if c.Headline == "" && !hop.Accepted.IsZero() && s.violation.Topic != invariant.Request && s.violation.Topic != invariant.Outage {
+			c.Headline = s.headline(s.at)
+		}
+		c.Affected, c.Victims = append([]Ref{}, c.Affected...), append([]Ref{}, c.Victims...)
+	}
+	return causes
+}

@@ -1,0 +1,61 @@
+package diagnose
+
+import (
+	"slices"
+	"time"
+
+	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
+)
+
+// settleTime lets the watches of different kinds catch up with each other.
+const settleTime = 2 * time.Second
+
+// Established returns the causes that hold at the end of a timeline: those of
+// the checks that warn or fail now, and those with evidence so hard that there
+// is no need to wait for a budget to run out.
+func Established(t *timeline.Timeline, c config.Config, u *invariant.Upgrade, results []invariant.Result) []Cause {
+	var ongoing []invariant.Result
+	for _, result := range results {
+		result.Violations = slices.DeleteFunc(slices.Clone(result.Violations), func(v invariant.Violation) bool { return !v.Open })
+		ongoing = append(ongoing, result)
+	}
+	upgrades := []*invariant.Upgrade{u}
+	d := Explain(t, c, upgrades, ongoing)
+	for _, wait := range waits(u) {
+		for _, cause := range explain(newScene(t, c, upgrades, wait)) {
+			age := t.End.Sub(timeline.Latest(cause.since, wait.From))
+			if (cause.urgency == atOnce && age >= min(settleTime, c.Patience.Duration)) || (cause.urgency == afterPatience && age >= c.Patience.Duration) {
+				d.add(cause)
+			}
+		}
+	}
+	return d.Causes
+}
+
+// waits are all that the upgrade is waiting for, whether or not that is late yet.
+func waits(u *invariant.Upgrade) []invariant.Violation {
+	var all []invariant.Violation
+	add := func(topic invariant.Topic, name string, span timeline.Span) {
+		if span.Open {
+			all = append(all, invariant.Violation{Topic: topic, Name: name, Span: span, Hop: u.Hop})
+		}
+	}
+	if u.None || !u.Finished.IsZero() {
+		return nil
+	}
+	add(invariant.Request, "", u.Acknowledgement.Wait)
+	if !u.Accepted.IsZero() {
+		add(invariant.Completion, "", u.Quiet)
+	}
+	for _, operator := range u.Operators {
+		add(invariant.OperatorWork, operator.Name, operator.Work)
+	}
+	for _, node := range u.Nodes {
+		for _, span := range node.Drains {
+			add(invariant.Drain, node.Name, span)
+		}
+	}
+	return all
+}

@@ -1,0 +1,185 @@
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/internal/words"
+	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
+)
+
+// scene is the cluster at one moment of one violation.
+type scene struct {
+	t         *timeline.Timeline
+	config    config.Config
+	upgrade   *invariant.Upgrade // empty before an upgrade
+	violation invariant.Violation
+	at        time.Time
+}
+
+func newScene(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrade, v invariant.Violation) scene {
+	s := scene{t: t, config: c, upgrade: &invariant.Upgrade{}, violation: v, at: v.Last()}
+	if i := slices.IndexFunc(upgrades, func(u *invariant.Upgrade) bool { return u.Hop == v.Hop }); i >= 0 {
+		s.upgrade = upgrades[i]
+	}
+	return s
+}
+
+// lasting says whether something that has been so since a time can account for
+// the violation, and is not a passing state that happens to be there now.
+func (s scene) lasting(since time.Time) bool {
+	needed := s.violation.Length() / 3
+	if s.violation.Open {
+		needed = min(needed, s.config.Patience.Duration)
+	}
+	return !since.IsZero() && s.at.Sub(since) >= needed
+}
+
+func (s scene) age(since time.Time) string { return words.Duration(s.at.Sub(since)) }
+
+// began dates a condition of an object. If it was so when the recording began,
+// the object's own timestamp is all there is.
+func began[T any](series *timeline.Series[T], at time.Time, holds func(*T) bool, stated time.Time) time.Time {
+	since := series.Since(at, holds)
+	if !since.IsZero() && since.Equal(series.Changes[0].Time) {
+		return timeline.Earliest(since, stated.UTC())
+	}
+	return since
+}
+
+// link stamps evidence with the moment at which the recording shows it.
+func (s scene) link(command, evidence, format string, args ...any) Link {
+	return Link{Statement: fmt.Sprintf(format, args...), Evidence: fmt.Sprintf("at %s: %s", words.Clock(s.at), evidence), Command: command}
+}
+
+// cli builds a command line for the cluster's usual client.
+func (s scene) cli(format string, args ...string) string {
+	if s.t.Absent("ClusterVersion") {
+		return "kubectl " + words.Command(format, args...)
+	}
+	return "oc " + words.Command(format, args...)
+}
+
+// get is the command that shows an object.
+func (s scene) get(ref Ref) string {
+	if ref.Namespace == "" {
+		return s.cli("get %s %s -o yaml", strings.ToLower(ref.Kind), ref.Name)
+	}
+	return s.cli("-n %s get %s %s -o yaml", ref.Namespace, strings.ToLower(ref.Kind), ref.Name)
+}
+
+func describe(c configv1.ClusterOperatorStatusCondition) string {
+	text := fmt.Sprintf("%s=%s", c.Type, c.Status)
+	if c.Reason != "" {
+		text += " (" + c.Reason + ")"
+	}
+	if c.Message != "" {
+		text += ": " + c.Message
+	}
+	return words.Excerpt(text)
+}
+
+// headline is the message that a person would have read on ClusterVersion.
+func (s scene) headline(at time.Time) string {
+	cv := s.t.Version().At(at)
+	if cv == nil {
+		return ""
+	}
+	progressing, failing := timeline.Condition(cv.Status.Conditions, configv1.OperatorProgressing), timeline.Condition(cv.Status.Conditions, "Failing")
+	if failing.Message == "" || strings.Contains(progressing.Message, failing.Message) {
+		return words.Excerpt(progressing.Message)
+	}
+	return words.Excerpt(failing.Message + "; " + progressing.Message)
+}
+
+// warning returns an object's latest Warning event with one of the reasons, of
+// those seen since a time. Older events are noise.
+func (s scene) warning(ref Ref, since time.Time, reasons ...string) *corev1.Event {
+	var latest *corev1.Event
+	for _, series := range s.t.Events.In(ref.Namespace) {
+		event := series.At(s.at)
+		if event == nil || event.Type != corev1.EventTypeWarning || event.InvolvedObject.Kind != ref.Kind ||
+			event.InvolvedObject.Name != ref.Name || !slices.Contains(reasons, event.Reason) {
+			continue
+		}
+		// The cluster's clock stamps events, to the second.
+		if !eventTime(event).Before(since.Add(-time.Minute)) && (latest == nil || !eventTime(event).Before(eventTime(latest))) {
+			latest = event
+		}
+	}
+	return latest
+}
+
+func eventTime(event *corev1.Event) time.Time {
+	at := timeline.Latest(event.LastTimestamp.Time, event.EventTime.Time, event.FirstTimestamp.Time)
+	if event.Series != nil {
+		return timeline.Latest(at, event.Series.LastObservedTime.Time)
+	}
+	return at
+}
+
+func describeEvent(event *corev1.Event) string {
+	count := max(event.Count, 1)
+	if event.Series != nil {
+		count = max(count, event.Series.Count)
+	}
+	return fmt.Sprintf("%s (%s)", words.Excerpt(event.Message), words.Count(count, "time"))
+}
+
+// logLine returns the last recorded line of some pods' logs that matches.
+func (s scene) logLine(pods []*corev1.Pod, container string, matches func(line string) bool) (found string) {
+	for _, log := range s.t.Logs {
+		if (container != "" && log.Container != container) ||
+			!slices.ContainsFunc(pods, func(pod *corev1.Pod) bool { return pod.Namespace == log.Namespace && pod.Name == log.Pod }) {
+			continue
+		}
+		for line := range strings.Lines(log.Text) {
+			if strings.TrimSpace(line) != "" && matches(line) {
+				found = line
+			}
+		}
+	}
+	return words.Excerpt(found)
+}
+
+// podsNamed lists the pods of a namespace whose names have a prefix.
+func (s scene) podsNamed(namespace, prefix string) []*corev1.Pod {
+	return slices.DeleteFunc(timeline.At(s.at, s.t.Pods.In(namespace)), func(pod *corev1.Pod) bool { return !strings.HasPrefix(pod.Name, prefix) })
+}
+
+// uncollected says which of the kinds that a rule needs are not in the evidence, or is "".
+func (s scene) uncollected(kinds ...string) string {
+	var missing, resources []string
+	for _, kind := range kinds {
+		if !s.t.HasAll(kind) {
+			missing, resources = append(missing, kind+"s"), append(resources, strings.ToLower(kind)+"s")
+		}
+	}
+	if len(missing) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s were not collected; get them with: %s", words.List(missing), s.cli("get %s -A -o yaml", strings.Join(resources, ",")))
+}
+
+func (s scene) unknown(subject Ref, summary, missing string, links ...Link) Cause {
+	return Cause{
+		Code: Unknown, Confidence: Unsure, Subject: subject, Summary: summary, Chain: links, Missing: missing,
+		Remedy: "collect more before changing anything: oc adm must-gather (it only reads, but runs a pod on the cluster)",
+	}
+}
+
+func steps(lines ...string) string { return strings.Join(lines, "\n") }
+
+// mentions says whether text holds a name as a whole word.
+func mentions(text, name string) bool {
+	return slices.Contains(strings.FieldsFunc(strings.ReplaceAll(text+" ", ". ", " "), func(r rune) bool {
+		return r != '-' && r != '.' && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
+	}), name)
+}

@@ -1,0 +1,111 @@
+package invariant
+
+import (
+	"time"
+
+	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
+)
+
+// lacks gives the result for a check whose kind of object is not in the evidence.
+func lacks(t *timeline.Timeline, kind string) (Result, bool) {
+	switch {
+	case t.Has(kind):
+		return Result{}, false
+	case t.Absent(kind):
+		return result(Skip, "the cluster has no %s API", kind), true
+	case t.Header == nil && kind != "ClusterOperator":
+		return result(Skip, "%ss were not collected", kind), true
+	}
+	return result(Inconclusive, "%ss were not collected", kind), true
+}
+
+// unstarted gives the result for a check that needs a kind and an accepted request.
+func (u *Upgrade) unstarted(kind string) (Result, bool) {
+	if r, ok := lacks(u.timeline, kind); ok {
+		return r, true
+	}
+	if u.None {
+		return result(Skip, "no upgrade was requested"), true
+	}
+	return result(Skip, "the request was not accepted"), u.Accepted.IsZero()
+}
+
+// cutShort says why the evidence stops before the hop does, or is "".
+func (u *Upgrade) cutShort() string {
+	t := u.timeline
+	switch {
+	case t.Header != nil && t.Ended == "":
+		return "the recording has no end line"
+	case u.None || !u.Window.Open || u.Over() || u.Stalled:
+		return ""
+	case t.Header == nil:
+		return "the recording ends before the upgrade does"
+	case t.Ended == recording.EndTimeout:
+		return "--timeout ended the recording before the upgrade did"
+	case t.Ended == recording.EndInterrupted || t.Ended == recording.EndError:
+		return "the recording was interrupted"
+	}
+	return ""
+}
+
+// throughout turns "nothing went wrong" into inconclusive when the end of the hop was not seen.
+func (u *Upgrade) throughout(r Result) Result {
+	if why := u.cutShort(); why != "" && (r.Outcome == Pass || r.Outcome == Warn) {
+		r.Outcome, r.Message = Inconclusive, r.Message+", but "+why
+	}
+	return r
+}
+
+// unfinished gives the result for something that is under way, and within its budget, when the hop ends.
+func (u *Upgrade) unfinished(r Result) Result {
+	switch {
+	case r.Outcome.Worse(Warn):
+	case !u.Window.Open:
+		if r.Outcome == Pass {
+			r.Outcome = Skip
+		}
+		r.Message += " when another release superseded this one"
+	default:
+		why := u.cutShort()
+		if why == "" {
+			why = "the run ended first"
+		}
+		r.Outcome, r.Message = Inconclusive, r.Message+"; "+why
+	}
+	return r
+}
+
+// stuck says whether the hop stalled, and we could see that it did.
+func (u *Upgrade) stuck() bool {
+	for _, kind := range []string{"ClusterVersion", "ClusterOperator", "Node", "MachineConfigPool"} {
+		for _, gap := range u.timeline.Gaps(kind, u.Quiet) {
+			if gap.Open && gap.From.Sub(u.Quiet.From) < u.config.StallTimeout.Duration {
+				return false
+			}
+		}
+	}
+	return u.Stalled
+}
+
+// blindEdges is how far off a span's length may be, because one of its ends fell in a gap.
+func (u *Upgrade) blindEdges(kind string, span timeline.Span) (blind time.Duration) {
+	for _, gap := range u.timeline.Gaps(kind, span) {
+		if gap.Contains(span.From) || gap.Contains(span.To) {
+			blind += gap.Length()
+		}
+	}
+	return blind
+}
+
+// hidden is the length of the gaps in which an object may have changed unseen:
+// those across which it differs, and one that never closed.
+func hidden[T any](u *Upgrade, kind string, series *timeline.Series[T], differs func(before, after *T) bool) (blind time.Duration) {
+	for _, gap := range u.timeline.Gaps(kind, u.Applying()) {
+		if before, after := series.At(gap.From), series.At(gap.To); gap.Open || (before != nil && after != nil && differs(before, after)) {
+			part, _ := gap.Clip(u.Applying())
+			blind += part.Length()
+		}
+	}
+	return blind
+}

@@ -1,0 +1,123 @@
+package invariant
+
+import (
+	"fmt"
+
+	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/internal/words"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
+)
+
+// BeAcknowledgedWithin holds when the request is accepted in time.
+func BeAcknowledgedWithin(budget config.Budget) Invariant[*Upgrade] {
+	return func(u *Upgrade) Result {
+		if r, ok := lacks(u.timeline, "ClusterVersion"); ok {
+			return r
+		}
+		if u.None {
+			return result(Skip, "no upgrade was requested")
+		}
+		wait := u.Acknowledgement.Wait
+		blind := u.blindEdges("ClusterVersion", wait)
+		if u.Accepted.IsZero() {
+			return u.unaccepted(grade(fmt.Sprintf("the request for %s was not accepted in %s", u.To, words.Duration(wait.Length())), wait.Length(), blind, budget), budget)
+		}
+		r := grade(fmt.Sprintf("the request for %s was accepted after %s", u.To, words.Duration(wait.Length())), wait.Length(), blind, budget)
+		if u.RequestUnseen && r.Outcome == Pass {
+			return result(Skip, "the request for %s was made unobserved, so its acceptance cannot be timed", u.To)
+		}
+		return r.about(u.violation(Request, "", wait))
+	}
+}
+
+func (u *Upgrade) unaccepted(r Result, budget config.Budget) Result {
+	wait, refusals := u.Acknowledgement.Wait, u.Acknowledgement.Refusals
+	// Some refusals lift by themselves, so one is not final while it is fresh and the recording goes on.
+	mayLift := wait.Open && u.timeline.Header != nil && u.timeline.Ended == "" && wait.Length() < budget.Warn.Duration
+	switch {
+	case len(refusals) > 0 && !mayLift:
+		last := refusals[len(refusals)-1].Condition
+		r = result(Fail, "the request for %s was refused and never accepted: %s=%s, reason %s", u.To, last.Type, last.Status, last.Reason)
+	case r.Outcome.Worse(Warn):
+	case u.replaced():
+		r.Message += ", and was then replaced"
+		if r.Outcome == Pass {
+			r.Outcome = Skip
+		}
+	default:
+		r = r.about(u.violation(Request, "", wait))
+		r.Outcome, r.Message = Inconclusive, r.Message+", and then it was withdrawn or the recording ended"
+		return r
+	}
+	return r.about(u.violation(Request, "", wait))
+}
+
+// replaced says whether a later request took the place of this one.
+func (u *Upgrade) replaced() bool {
+	hops := u.timeline.Hops()
+	return hops[len(hops)-1].Requested.After(u.Requested)
+}
+
+// Complete holds when ClusterVersion reaches the target and the upgrade never stalls.
+func Complete() Invariant[*Upgrade] {
+	return func(u *Upgrade) Result {
+		if r, ok := lacks(u.timeline, "ClusterVersion"); ok {
+			return r
+		}
+		switch {
+		case u.None && u.timeline.Header != nil:
+			return result(Inconclusive, "no upgrade began while the cluster was recorded")
+		case u.None:
+			return result(Skip, "no upgrade was requested")
+		case u.Accepted.IsZero():
+			r := BeAcknowledgedWithin(u.config.Budgets.Acknowledgement)(u)
+			r.Message = fmt.Sprintf("the upgrade to %s never started, since its request was not accepted", u.To)
+			return r
+		case u.stuck():
+			r := result(Fail, "the upgrade to %s stalled: nothing has progressed for %s", u.To, words.Duration(u.Quiet.Length()))
+			if !u.Completed.IsZero() {
+				r.Message += ", although ClusterVersion says Completed"
+			}
+			r = r.about(u.violation(Completion, "", u.Quiet))
+			r.Took = u.applied().Length()
+			return r
+		}
+		took := u.applied()
+		if !u.Completed.IsZero() {
+			return result(Pass, "the upgrade to %s completed in %s", u.To, words.Duration(took.Length())).about(u.violation(Completion, "", took))
+		}
+		what := fmt.Sprintf("the upgrade to %s had not completed after %s", u.To, words.Duration(took.Length()))
+		r := grade(what, took.Length(), u.blindEdges("ClusterVersion", took), config.Budget{Fail: u.config.Budgets.Completion.Fail})
+		return u.unfinished(r.about(u.violation(Completion, "", took)))
+	}
+}
+
+// CompleteWithin holds when ClusterVersion goes from acceptance to Completed in time.
+func CompleteWithin(budget config.Budget) Invariant[*Upgrade] {
+	return func(u *Upgrade) Result {
+		if r, ok := u.unstarted("ClusterVersion"); ok {
+			return r
+		}
+		took := u.applied()
+		what := fmt.Sprintf("the upgrade to %s took %s", u.To, words.Duration(took.Length()))
+		if u.Completed.IsZero() {
+			what = fmt.Sprintf("the upgrade to %s had run for %s", u.To, words.Duration(took.Length()))
+		}
+		r := grade(what, took.Length(), u.blindEdges("ClusterVersion", took), budget).about(u.violation(Duration, "", took))
+		switch {
+		case !u.Completed.IsZero():
+			return r
+		case u.stuck() && r.Outcome != Fail:
+			return result(Skip, "the upgrade stalled, so it has no duration")
+		}
+		return u.unfinished(r)
+	}
+}
+
+// applied runs from acceptance to completion.
+func (u *Upgrade) applied() timeline.Span {
+	if u.Completed.IsZero() {
+		return timeline.Span{From: u.Accepted, To: u.Window.To, Open: u.Window.Open}
+	}
+	return timeline.Span{From: u.Accepted, To: u.Completed}
+}

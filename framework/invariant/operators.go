@@ -1,0 +1,164 @@
+package invariant
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+
+	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/internal/words"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/monitors/operators"
+)
+
+// FinishWithin holds when an operator reaches the target version within budget of starting on it.
+func FinishWithin(budget config.Budget) Invariant[Operator] {
+	return func(o Operator) Result {
+		u := o.upgrade
+		if r, ok := u.unstarted("ClusterOperator"); ok {
+			return r
+		}
+		version, work := cmp.Or(o.Version, "no version"), o.Work
+		violation := u.violation(OperatorWork, o.Name, work)
+		switch {
+		case o.Foreign:
+			return result(Skip, "%s is not part of the release", o.Name)
+		case o.Untimed != "":
+			return result(Skip, "%s is at %s but cannot be timed: %s", o.Name, version, o.Untimed)
+		case o.Done:
+			what := fmt.Sprintf("%s reached %s in %s, after %s queued", o.Name, u.To, words.Duration(work.Length()), words.Duration(o.Queued.Length()))
+			return grade(what, work.Length(), u.blindEdges("ClusterOperator", work), budget).about(violation)
+		case !u.Completed.IsZero() && u.blindEdges("ClusterOperator", timeline.Span{From: u.Window.To, To: u.Window.To}) == 0 && u.outlasted():
+			violation.Span = timeline.Span{From: timeline.Earliest(work.From, u.Completed), To: u.Window.To, Open: true}
+			return result(Fail, "%s still reports %s, although ClusterVersion completed %s", o.Name, version, u.To).about(violation)
+		case !o.Started() && u.Completed.IsZero() && (u.stuck() || u.cutShort() == ""):
+			return result(Skip, "the upgrade ended before it reached %s", o.Name)
+		case !o.Started():
+			return u.unfinished(result(Pass, "%s had not started", o.Name))
+		}
+		what := fmt.Sprintf("%s reports %s after %s of work on %s", o.Name, version, words.Duration(work.Length()), u.To)
+		r := grade(what, work.Length(), u.blindEdges("ClusterOperator", work), budget)
+		if u.stuck() && r.Outcome != Fail {
+			r = result(Fail, "%s, and the upgrade has stalled", what)
+		}
+		return u.unfinished(r.about(violation))
+	}
+}
+
+// outlasted says whether an operator has had time to show the version that
+// ClusterVersion completed on: two watches deliver the news in either order.
+func (u *Upgrade) outlasted() bool {
+	return u.timeline.Ended != "" || u.Window.To.Sub(u.Completed) > 5*time.Second
+}
+
+// StayHealthy holds when an operator is never unavailable or Degraded beyond
+// its exceptions. Any other such time warns, and limit in all fails.
+func StayHealthy(limit config.Duration, exceptions []config.Exception) Invariant[Operator] {
+	return func(o Operator) Result {
+		u := o.upgrade
+		if r, ok := u.unstarted("ClusterOperator"); ok {
+			return r
+		}
+		var spans []timeline.Span
+		var complaints []string
+		for _, episode := range o.Unhealthy {
+			if excused, why := o.excuse(episode, exceptions); !excused {
+				c := episode.Condition
+				spans = append(spans, episode.Span)
+				complaints = append(complaints, fmt.Sprintf("%s=%s (%s) for %s%s", c.Type, c.Status, cmp.Or(c.Reason, "no reason"), words.Duration(episode.Length()), why))
+			}
+		}
+		what := o.Name + " stayed available and not Degraded"
+		if len(spans) > 0 {
+			what = fmt.Sprintf("%s was %s", o.Name, words.List(complaints))
+		} else if len(o.Unhealthy) > 0 {
+			what += ", but for " + words.Count(len(o.Unhealthy), "tolerated blip")
+		}
+		blind := hidden(u, "ClusterOperator", u.timeline.Operators.Series("", o.Name), healthChanged)
+		r := grade(what, timeline.Total(spans), blind, config.Budget{Fail: limit})
+		if r.Outcome == Pass && len(spans) > 0 {
+			r.Outcome = Warn
+		}
+		for _, span := range timeline.Merge(spans) {
+			r = r.about(u.violation(OperatorHealth, o.Name, span))
+		}
+		r.Took = timeline.Total(spans)
+		return u.throughout(r)
+	}
+}
+
+// excuse measures an episode with the ones that adjoin it, so that a changing reason buys no time.
+func (o Operator) excuse(episode operators.Episode, exceptions []config.Exception) (excused bool, whyNot string) {
+	var sameCondition []timeline.Span
+	for _, other := range o.Unhealthy {
+		if other.Condition.Type == episode.Condition.Type {
+			sameCondition = append(sameCondition, other.Span)
+		}
+	}
+	stretches := timeline.Merge(sameCondition)
+	stretch := stretches[slices.IndexFunc(stretches, func(s timeline.Span) bool { return s.Contains(episode.From) })]
+	for _, e := range exceptions {
+		switch {
+		case !e.Matches(o.Name, string(episode.Condition.Type), episode.Condition.Reason):
+		case e.Expired(episode.From):
+			whyNot = strings.TrimSpace(fmt.Sprintf("; its exception expired on %s %s", e.Expires, e.Link))
+		case stretch.Length() > e.MaxDuration.Duration:
+			whyNot = "; its exception allows " + words.Duration(e.MaxDuration.Duration)
+		default:
+			return true, ""
+		}
+	}
+	return false, whyNot
+}
+
+func healthChanged(before, after *configv1.ClusterOperator) bool {
+	for _, kind := range []configv1.ClusterStatusConditionType{configv1.OperatorAvailable, configv1.OperatorDegraded} {
+		b, a := timeline.Condition(before.Status.Conditions, kind), timeline.Condition(after.Status.Conditions, kind)
+		if b.Status != a.Status || !b.LastTransitionTime.Equal(&a.LastTransitionTime) {
+			return true
+		}
+	}
+	return false
+}
+
+// SettleWithin holds when, soon after the upgrade and its pools have finished,
+// every operator is Available and neither Degraded nor Progressing.
+func SettleWithin(limit config.Duration) Invariant[*Upgrade] {
+	return func(u *Upgrade) Result {
+		if r, ok := u.unstarted("ClusterOperator"); ok {
+			return r
+		}
+		switch {
+		case len(u.Operators) == 0:
+			return result(Inconclusive, "the cluster has a ClusterVersion but no ClusterOperators")
+		case u.Finished.IsZero() && u.cutShort() == "":
+			return result(Skip, "the upgrade did not finish")
+		case u.Finished.IsZero():
+			return u.unfinished(result(Pass, "the upgrade had not finished"))
+		}
+		deadline := timeline.Earliest(u.Settling.From.Add(limit.Duration), u.Settling.Last())
+		var late []string
+		for _, series := range u.timeline.Operators.In("") {
+			if co := series.At(deadline); co != nil && operators.Unsettled(co) {
+				late = append(late, co.Name)
+			}
+		}
+		what := "every operator settled within " + words.Duration(u.Settling.Length())
+		if u.Settling.Open || u.Settling.Length() >= limit.Duration {
+			what = fmt.Sprintf("%s had not settled %s after the upgrade", words.List(late), words.Duration(deadline.Sub(u.Settling.From)))
+		}
+		r := grade(what, u.Settling.Length(), u.blindEdges("ClusterOperator", u.Settling), config.Budget{Fail: limit})
+		r.Took = u.Settling.Length()
+		for _, name := range late {
+			r = r.about(u.violation(OperatorHealth, name, u.Settling))
+		}
+		if u.Settling.Open {
+			return u.unfinished(r)
+		}
+		return r
+	}
+}

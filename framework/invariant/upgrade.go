@@ -1,0 +1,126 @@
+package invariant
+
+import (
+	"slices"
+	"time"
+
+	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/monitors/acknowledgement"
+	"github.com/upgradecheck/upgradecheck/monitors/availability"
+	"github.com/upgradecheck/upgradecheck/monitors/drain"
+	"github.com/upgradecheck/upgradecheck/monitors/operators"
+	"github.com/upgradecheck/upgradecheck/monitors/progress"
+)
+
+// Upgrade is every measurement of one hop.
+type Upgrade struct {
+	timeline.Hop
+	// None is set for the one Upgrade that stands for a recording with no hop.
+	None bool
+
+	Acknowledgement acknowledgement.Measurement
+	Operators       []Operator
+	Backends        []Backend
+	Nodes           []drain.Node
+	Pools           []drain.Pool
+
+	// Finished is when ClusterVersion and every unpaused pool were done, or zero.
+	Finished time.Time
+	// Settling runs from Finished until every operator was at rest.
+	Settling timeline.Span
+	// Quiet runs from the last step forward to the end of the hop.
+	Quiet timeline.Span
+	// Stalled is set when the hop is unfinished and has been quiet for the stall timeout.
+	Stalled bool
+
+	timeline *timeline.Timeline
+	config   config.Config
+}
+
+// Operator is one operator's part in an Upgrade.
+type Operator struct {
+	operators.Operator
+	upgrade *Upgrade
+}
+
+// Backend is one backend's availability in an Upgrade.
+type Backend struct {
+	availability.Backend
+	upgrade *Upgrade
+}
+
+// Measure returns an Upgrade for each hop, and always at least one.
+func Measure(t *timeline.Timeline, c config.Config) []*Upgrade {
+	var upgrades []*Upgrade
+	for _, hop := range t.Hops() {
+		upgrades = append(upgrades, measure(t, c, hop))
+	}
+	if len(upgrades) == 0 {
+		upgrades = append(upgrades, measure(t, c, timeline.Hop{Window: timeline.Span{From: t.Start, To: t.End, Open: true}}))
+	}
+	return upgrades
+}
+
+func measure(t *timeline.Timeline, c config.Config, hop timeline.Hop) *Upgrade {
+	u := &Upgrade{Hop: hop, None: hop.Requested.IsZero(), timeline: t, config: c}
+	if !u.None {
+		u.Acknowledgement = acknowledgement.Measure(t, hop)
+	}
+	all := operators.Measure(t, hop)
+	for _, operator := range all {
+		u.Operators = append(u.Operators, Operator{operator, u})
+	}
+	backends := availability.Measure(t, hop.Window)
+	if len(backends) == 0 {
+		for _, connection := range []string{"new", "reused"} {
+			backends = append(backends, availability.Backend{Backend: recording.Backend{Name: "kube-api", Connection: connection}})
+		}
+	}
+	for _, backend := range backends {
+		u.Backends = append(u.Backends, Backend{backend, u})
+	}
+	u.Nodes, u.Pools = drain.Nodes(t, hop.Applying()), drain.Pools(t, hop)
+
+	if !hop.Completed.IsZero() && !slices.ContainsFunc(u.Pools, func(p drain.Pool) bool { return !p.Done && !p.Paused }) {
+		u.Finished = timeline.Latest(hop.Completed, hop.Window.From)
+		for _, pool := range u.Pools {
+			if pool.Done {
+				u.Finished = timeline.Latest(u.Finished, pool.Work.To)
+			} else {
+				u.Finished = timeline.Latest(u.Finished, pool.Work.From)
+			}
+		}
+		u.Settling = operators.Settling(t, timeline.Span{From: u.Finished, To: hop.Window.To, Open: true})
+	}
+	u.Quiet = timeline.Span{From: progress.Last(t, hop, all, u.Nodes, u.Pools), To: hop.Window.To, Open: true}
+	// Until a request is accepted, the acknowledgement's budget is the one that counts.
+	awaited := !hop.Accepted.IsZero() || u.Quiet.Length() >= c.Budgets.Acknowledgement.Fail.Duration
+	u.Stalled = !u.None && u.Finished.IsZero() && hop.Window.Open && awaited && u.Quiet.Length() >= c.StallTimeout.Duration
+	return u
+}
+
+// Over says whether there is nothing more to wait for.
+func (u *Upgrade) Over() bool {
+	return !u.Finished.IsZero() && (!u.Settling.Open || u.Settling.Length() >= u.config.Budgets.Settle.Duration)
+}
+
+// Results runs every invariant. Ginkgo cannot run again and again in a live
+// run, so that takes its results from here.
+func (u *Upgrade) Results() []Result {
+	b := u.config.Budgets
+	results := []Result{BeAcknowledgedWithin(b.Acknowledgement)(u), Complete()(u), CompleteWithin(b.Completion)(u)}
+	for _, operator := range u.Operators {
+		results = append(results, FinishWithin(b.ForOperator(operator.Name))(operator), StayHealthy(b.Unhealthy, u.config.Exceptions)(operator))
+	}
+	results = append(results, SettleWithin(b.Settle)(u))
+	for _, backend := range u.Backends {
+		results = append(results, StayAvailable(b.Disruption)(backend))
+	}
+	return append(results, DrainWithin(b.Drain)(u), UpdatePoolsWithin(b.PoolRound)(u), KeepNodesReady()(u))
+}
+
+func (u *Upgrade) violation(topic Topic, name string, span timeline.Span) Violation {
+	return Violation{Topic: topic, Name: name, Span: span, Hop: u.Hop}
+}

@@ -1,0 +1,156 @@
+// Package recording is the format of recording.jsonl: what was seen of a
+// cluster, one entry a line, in the order of arrival.
+package recording
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Version is the format that this program writes, and the newest that it reads.
+const Version = 1
+
+// Type says which field of an entry is set.
+type Type string
+
+// The types of entry. The first three carry an Object.
+const (
+	TypeAdded     Type = "ADDED"
+	TypeModified  Type = "MODIFIED"
+	TypeDeleted   Type = "DELETED"
+	TypeHeader    Type = "HEADER"
+	TypeListed    Type = "LISTED"
+	TypeGap       Type = "GAP"
+	TypeProbe     Type = "PROBE"
+	TypePreflight Type = "PREFLIGHT"
+	TypeRequest   Type = "REQUEST"
+	TypeLog       Type = "LOG"
+	TypeEnd       Type = "END"
+)
+
+// Entry is one line.
+type Entry struct {
+	Time time.Time `json:"time"`
+	Type Type      `json:"type"`
+	// Object is nil for a kind that this program does not know.
+	Object    Object    `json:"object,omitempty"`
+	Header    *Header   `json:"header,omitempty"`
+	Listed    *Listed   `json:"listed,omitempty"`
+	Gap       *Gap      `json:"gap,omitempty"`
+	Probe     *Probe    `json:"probe,omitempty"`
+	Preflight []Finding `json:"preflight,omitempty"`
+	Request   *Request  `json:"request,omitempty"`
+	Log       *Log      `json:"log,omitempty"`
+	End       *End      `json:"end,omitempty"`
+}
+
+// Header opens a recording.
+type Header struct {
+	Version int    `json:"version"`
+	Command string `json:"command"`
+	Server  string `json:"server,omitempty"`
+	// Config is the effective configuration, as a config file in JSON.
+	Config      json.RawMessage `json:"config,omitempty"`
+	LabelFilter string          `json:"labelFilter,omitempty"`
+	// Probes are the backends that the recording should have samples of.
+	Probes []Backend `json:"probes,omitempty"`
+}
+
+// Listed says that every object of a kind is now in the recording, so that
+// one that is missing does not exist.
+type Listed struct {
+	Kind string `json:"kind"`
+	// Absent is set when the cluster has no such API.
+	Absent bool `json:"absent,omitempty"`
+}
+
+// Gap is a time in which changes to a kind were not seen as they happened.
+type Gap struct {
+	Kind  string    `json:"kind"`
+	From  time.Time `json:"from"`
+	To    time.Time `json:"to"`
+	Error string    `json:"error,omitempty"`
+	// Open is set when the recording ended before the kind was seen again.
+	Open bool `json:"open,omitempty"`
+}
+
+// Backend is one endpoint, probed over one kind of connection.
+type Backend struct {
+	Name string `json:"backend"`
+	// Connection is "new" or "reused".
+	Connection string `json:"connection"`
+}
+
+// ProbeResult is what became of a sample.
+type ProbeResult string
+
+// A sample is unknown when our own credentials were refused.
+const (
+	ProbeUp      ProbeResult = "up"
+	ProbeDown    ProbeResult = "down"
+	ProbeUnknown ProbeResult = "unknown"
+)
+
+// Probe is a run of consecutive samples with one result. From is when the
+// first was sent, and To when the one after the last was due.
+type Probe struct {
+	Backend
+	From    time.Time   `json:"from"`
+	To      time.Time   `json:"to"`
+	Result  ProbeResult `json:"result"`
+	Samples int         `json:"samples"`
+	// Retried counts the samples that met a graceful shutdown and were sent again.
+	Retried int    `json:"retried,omitempty"`
+	Error   string `json:"error,omitempty"`
+}
+
+// Finding is a problem that the cluster had before the upgrade.
+type Finding struct {
+	Code      string `json:"code"`
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name"`
+	Summary   string `json:"summary"`
+}
+
+// Request is a change that we made to spec.desiredUpdate.
+type Request struct {
+	Sent    time.Time `json:"sent"`
+	Version string    `json:"version,omitempty"`
+	Image   string    `json:"image,omitempty"`
+	Force   bool      `json:"force,omitempty"`
+	// Generation is ClusterVersion's, after the change.
+	Generation int64 `json:"generation"`
+	// Withdrawn is set when the change put the earlier value back.
+	Withdrawn bool `json:"withdrawn,omitempty"`
+}
+
+// Log is the end of a container's output, or why it could not be read.
+type Log struct {
+	Namespace string `json:"namespace"`
+	Pod       string `json:"pod"`
+	Container string `json:"container"`
+	// Previous is set for the output from before the last restart.
+	Previous bool   `json:"previous,omitempty"`
+	Text     string `json:"text,omitempty"`
+	Error    string `json:"error,omitempty"`
+}
+
+// End closes a recording.
+type End struct {
+	Reason EndReason `json:"reason"`
+}
+
+// EndReason is why the recording stopped.
+type EndReason string
+
+// The first four are reached by the upgrade; the others cut it short.
+const (
+	EndFinished    EndReason = "finished"
+	EndUnaccepted  EndReason = "unaccepted"
+	EndStalled     EndReason = "stalled"
+	EndFailFast    EndReason = "fail-fast"
+	EndTimeout     EndReason = "timeout"
+	EndInterrupted EndReason = "interrupted"
+	EndError       EndReason = "error"
+)

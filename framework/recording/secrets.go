@@ -1,0 +1,61 @@
+package recording
+
+import (
+	"regexp"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+const mask = "[redacted]"
+
+const secretWords = `(?:password|passwd|passphrase|pwd|secret|token|credentials?|signature|(?:api|access|account|private|secret)[_-]?key|key[_-]?data)`
+
+var secretPatterns = []struct {
+	pattern *regexp.Regexp
+	keep    string
+}{
+	{regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|$)`), mask},
+	{regexp.MustCompile(`(://)[^/\s@"]+@`), "${1}" + mask + "@"},
+	{regexp.MustCompile(`(?i)(authorization\\?"?\s*[:=]\s*\[?\\?"?(?:\w+ )?|\bbearer )[\w.~+/=-]{8,}`), "${1}" + mask},
+	{regexp.MustCompile(`\beyJ[\w-]{5,}\.[\w-]{5,}\.[\w-]*|sha256~[\w-]{20,}|\b(?:AKIA|ASIA)[A-Z0-9]{16}\b|\bgh[pousr]_\w{20,}`), mask},
+	// A quoted value, as in JSON, and a value after "=".
+	{regexp.MustCompile(`(?i)((?:` + secretWords + `|"auth)\\?["']?\s*[:=]\s*\\?["'])[^"'\\]+`), "${1}" + mask},
+	{regexp.MustCompile(`(?i)(` + secretWords + `\s?=\s?|--[\w-]*(?:password|token) )[^\s"'&\\]+`), "${1}" + mask},
+	// After a colon, prose such as "cannot read token: no such file" must survive,
+	// so only a password, or a value that looks generated, is taken.
+	{regexp.MustCompile(`(?i)((?:password|passwd|passphrase):\s*)[^\s"'\\]+`), "${1}" + mask},
+	{regexp.MustCompile(`(?i)(` + secretWords + `:\s*)[\w.~+/-]{16,}=*`), "${1}" + mask},
+}
+
+var secretName = regexp.MustCompile(`(?i)` + secretWords + `|key|pass|auth|dsn`)
+
+// RedactText masks what looks like a credential in free text. It is best
+// effort: a secret with no telling name or shape gets through.
+func RedactText(text string) string {
+	if text == "" {
+		return text
+	}
+	for _, secret := range secretPatterns {
+		text = secret.pattern.ReplaceAllString(text, secret.keep)
+	}
+	return text
+}
+
+// RedactOutput masks a pod's own output. Beyond RedactText, it takes out the
+// values of those of the pod's variables whose names suggest a credential.
+func RedactOutput(text string, spec corev1.PodSpec) string {
+	if text == "" {
+		return text
+	}
+	for _, containers := range [][]corev1.Container{spec.InitContainers, spec.Containers} {
+		for _, container := range containers {
+			for _, variable := range container.Env {
+				if len(variable.Value) >= 6 && secretName.MatchString(variable.Name) {
+					text = strings.ReplaceAll(text, variable.Value, mask)
+				}
+			}
+		}
+	}
+	return RedactText(text)
+}

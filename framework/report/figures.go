@@ -1,0 +1,186 @@
+package report
+
+import (
+	"time"
+
+	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/monitors/availability"
+	"github.com/upgradecheck/upgradecheck/monitors/drain"
+)
+
+// Window is a stretch of time.
+type Window struct {
+	From time.Time `json:"from"`
+	To   time.Time `json:"to"`
+}
+
+// Hop holds the figures of one upgrade. A figure is null for what never happened, or was not seen.
+type Hop struct {
+	From            string          `json:"from"`
+	To              string          `json:"to"`
+	Image           string          `json:"image,omitempty"`
+	Requested       time.Time       `json:"requested"`
+	Acknowledgement Acknowledgement `json:"acknowledgement"`
+	// CompletedSeconds runs from acceptance until ClusterVersion says Completed.
+	CompletedSeconds *float64   `json:"completedSeconds"`
+	Superseded       bool       `json:"superseded,omitempty"`
+	Operators        []Operator `json:"operators"`
+	Pools            []Pool     `json:"pools"`
+	Nodes            []Node     `json:"nodes"`
+}
+
+// Acknowledgement is timed from the request.
+type Acknowledgement struct {
+	SeenSeconds     *float64      `json:"seenSeconds"`
+	AcceptedSeconds *float64      `json:"acceptedSeconds"`
+	LeaseHolders    []LeaseHolder `json:"leaseHolders"`
+	Restarts        int           `json:"restarts"`
+}
+
+// LeaseHolder is one process of the cluster-version operator.
+type LeaseHolder struct {
+	Identity string `json:"identity"`
+	Window
+	Released bool `json:"released"`
+}
+
+// Operator is one operator's part in a hop.
+type Operator struct {
+	Name          string      `json:"name"`
+	Version       string      `json:"version"`
+	QueuedSeconds *float64    `json:"queuedSeconds"`
+	WorkSeconds   *float64    `json:"workSeconds"`
+	Done          bool        `json:"done"`
+	Unhealthy     []Unhealthy `json:"unhealthy,omitempty"`
+}
+
+// Unhealthy is a time of Available=False or Degraded=True, tolerated or not.
+type Unhealthy struct {
+	Condition string `json:"condition"`
+	Reason    string `json:"reason"`
+	Message   string `json:"message"`
+	Window
+}
+
+// Pool is one machine config pool's part in a hop.
+type Pool struct {
+	Name        string  `json:"name"`
+	Nodes       int32   `json:"nodes"`
+	Updated     int32   `json:"updated"`
+	WorkSeconds float64 `json:"workSeconds"`
+	Done        bool    `json:"done"`
+	Paused      bool    `json:"paused"`
+}
+
+// Node is one node's part in a hop.
+type Node struct {
+	Name          string  `json:"name"`
+	DrainSeconds  float64 `json:"drainSeconds"`
+	RebootSeconds float64 `json:"rebootSeconds"`
+	// Remaining are the pods of a drain that had not ended.
+	Remaining []RemainingPod `json:"remaining,omitempty"`
+}
+
+// RemainingPod is a pod that a drain waits for, with the PDBs that cover it.
+type RemainingPod struct {
+	Namespace string   `json:"namespace"`
+	Name      string   `json:"name"`
+	Budgets   []string `json:"budgets"`
+}
+
+// Disruption is one backend's availability over the whole recording.
+type Disruption struct {
+	Backend    string   `json:"backend"`
+	Connection string   `json:"connection"`
+	Seconds    float64  `json:"seconds"`
+	Windows    []Outage `json:"windows"`
+	Samples    int      `json:"samples"`
+	Retried    int      `json:"retried"`
+	// ResolutionSeconds is the time between samples, and UnseenSeconds the time with none.
+	ResolutionSeconds float64 `json:"resolutionSeconds"`
+	UnseenSeconds     float64 `json:"unseenSeconds"`
+}
+
+// Outage is a window with its first few distinct errors.
+type Outage struct {
+	Window
+	Errors []string `json:"errors"`
+}
+
+func seconds(d time.Duration) float64 {
+	return float64(d.Round(time.Millisecond).Milliseconds()) / 1000
+}
+
+func secondsBetween(from, to time.Time) *float64 {
+	if from.IsZero() || to.IsZero() {
+		return nil
+	}
+	return new(seconds(to.Sub(from)))
+}
+
+func window(span timeline.Span) Window { return Window{span.From, span.To} }
+
+func newHop(t *timeline.Timeline, u *invariant.Upgrade) Hop {
+	hop := Hop{
+		From: u.From.String(), To: u.To.String(), Image: u.To.Image, Requested: u.Requested,
+		Acknowledgement:  Acknowledgement{LeaseHolders: []LeaseHolder{}, Restarts: len(u.Acknowledgement.Restarts)},
+		CompletedSeconds: secondsBetween(u.Accepted, u.Completed), Superseded: !u.Superseded.IsZero(),
+		Operators: []Operator{}, Pools: []Pool{}, Nodes: []Node{},
+	}
+	if !u.RequestUnseen {
+		hop.Acknowledgement.SeenSeconds = secondsBetween(u.Requested, u.Acknowledgement.Seen)
+		hop.Acknowledgement.AcceptedSeconds = secondsBetween(u.Requested, u.Accepted)
+	}
+	for _, holder := range u.Acknowledgement.Holders {
+		hop.Acknowledgement.LeaseHolders = append(hop.Acknowledgement.LeaseHolders, LeaseHolder{holder.Identity, window(holder.Span), holder.Released})
+	}
+	for _, o := range u.Operators {
+		operator := Operator{
+			Name: o.Name, Version: o.Version, Done: o.Done,
+			QueuedSeconds: secondsBetween(o.Queued.From, o.Queued.To), WorkSeconds: secondsBetween(o.Work.From, o.Work.To),
+		}
+		for _, e := range o.Unhealthy {
+			operator.Unhealthy = append(operator.Unhealthy, Unhealthy{string(e.Condition.Type), e.Condition.Reason, e.Condition.Message, window(e.Span)})
+		}
+		hop.Operators = append(hop.Operators, operator)
+	}
+	for _, p := range u.Pools {
+		hop.Pools = append(hop.Pools, Pool{Name: p.Name, Nodes: p.Machines, Updated: p.Updated, WorkSeconds: seconds(p.Work.Length()), Done: p.Done, Paused: p.Paused})
+	}
+	for _, n := range u.Nodes {
+		hop.Nodes = append(hop.Nodes, newNode(t, n))
+	}
+	return hop
+}
+
+func newNode(t *timeline.Timeline, n drain.Node) Node {
+	node := Node{Name: n.Name, DrainSeconds: seconds(timeline.Total(n.Drains)), RebootSeconds: seconds(timeline.Total(n.Reboots))}
+	if len(n.Drains) == 0 || !n.Drains[len(n.Drains)-1].Open {
+		return node
+	}
+	for _, pod := range drain.Remaining(t, n.Name, n.Drains[len(n.Drains)-1].To) {
+		remaining := RemainingPod{Namespace: pod.Namespace, Name: pod.Name, Budgets: []string{}}
+		for _, budget := range pod.Budgets {
+			remaining.Budgets = append(remaining.Budgets, budget.Name)
+		}
+		node.Remaining = append(node.Remaining, remaining)
+	}
+	return node
+}
+
+func disruption(t *timeline.Timeline, c config.Config) []Disruption {
+	all := []Disruption{}
+	for _, b := range availability.Measure(t, timeline.Span{From: t.Start, To: t.End}) {
+		d := Disruption{
+			Backend: b.Name, Connection: b.Connection, Seconds: seconds(b.Down), Windows: []Outage{}, Samples: b.Samples, Retried: b.Retried,
+			ResolutionSeconds: seconds(c.Probe.Interval.Duration), UnseenSeconds: seconds(b.Unseen),
+		}
+		for _, outage := range b.Outages {
+			d.Windows = append(d.Windows, Outage{window(outage.Span), outage.Errors})
+		}
+		all = append(all, d)
+	}
+	return all
+}

@@ -1,0 +1,67 @@
+package report
+
+import (
+	"encoding/xml"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/jstemmer/go-junit-report/v2/junit"
+
+	"github.com/upgradecheck/upgradecheck/framework/internal/words"
+	"github.com/upgradecheck/upgradecheck/framework/invariant"
+)
+
+// suiteName is on Sippy's allow list; any other would be dropped.
+const suiteName = "Cluster upgrade"
+
+// WriteJUnit writes one suite. It uses only <failure>, with the explanation in
+// its body, since ci-search reads no attribute and Sippy reads <error> as a pass.
+func (r *Report) WriteJUnit(w io.Writer) error {
+	suite := junit.Testsuite{Name: suiteName, Time: fmt.Sprintf("%.3f", r.To.Sub(r.From).Seconds())}
+	suite.SetTimestamp(r.From)
+	checks := r.Checks
+	if r.Verdict == invariant.Inconclusive && !slices.ContainsFunc(checks, func(c Check) bool { return c.Result == invariant.Inconclusive }) {
+		checks = append(slices.Clone(checks), Check{Name: "[sig-cluster-lifecycle] The upgrade is recorded to its end", Result: r.Verdict, Message: strings.Join(r.Missing, "\n")})
+	}
+	for _, check := range checks {
+		passing := junit.Testcase{Name: words.Plain(check.Name), Classname: "upgrade", Time: fmt.Sprintf("%.3f", check.Seconds)}
+		testcase, body := passing, words.Plain(r.explanation(check))
+		firstLine, _, _ := strings.Cut(body, "\n")
+		switch check.Result {
+		case invariant.Pass:
+			testcase.SystemOut = &junit.Output{Data: body}
+		case invariant.Skip:
+			testcase.Skipped = &junit.Result{Message: body}
+		default:
+			testcase.Failure = &junit.Result{Message: firstLine, Type: string(check.Result), Data: body}
+		}
+		suite.AddTestcase(testcase)
+		// One name that both fails and passes is a flake: shown, but not failing the job.
+		if check.Result == invariant.Warn {
+			suite.AddTestcase(passing)
+		}
+	}
+	var suites junit.Testsuites
+	suites.AddSuite(suite)
+	if _, err := io.WriteString(w, xml.Header); err != nil {
+		return err
+	}
+	return suites.WriteXML(w)
+}
+
+// explanation leads with the first cause, and then gives what the check itself found.
+func (r *Report) explanation(check Check) string {
+	var parts []string
+	if check.Result == invariant.Inconclusive {
+		parts = append(parts, "inconclusive: "+check.Message)
+	}
+	for _, i := range check.Causes {
+		parts = append(parts, r.Causes[i].String())
+	}
+	if check.Result != invariant.Inconclusive {
+		parts = append(parts, check.Message)
+	}
+	return strings.Join(parts, "\n\n")
+}

@@ -1,0 +1,174 @@
+// Package report turns results into report.json, junit and text.
+package report
+
+import (
+	"slices"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+
+	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/diagnose"
+	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/monitors/drain"
+)
+
+// formatVersion is that of report.json.
+const formatVersion = 1
+
+// Report is report.json. Durations are in seconds and times in UTC.
+type Report struct {
+	Version int `json:"version"`
+	// Verdict is Pass, Fail or Inconclusive.
+	Verdict    invariant.Outcome `json:"verdict"`
+	State      string            `json:"state"`
+	From       time.Time         `json:"from"`
+	To         time.Time         `json:"to"`
+	Hops       []Hop             `json:"hops"`
+	Checks     []Check           `json:"checks"`
+	Causes     []diagnose.Cause  `json:"causes"`
+	Disruption []Disruption      `json:"disruption"`
+	Faults     []Fault           `json:"faults"`
+	Missing    []string          `json:"missing"`
+}
+
+// Check is one spec's result.
+type Check struct {
+	Name    string            `json:"name"`
+	Result  invariant.Outcome `json:"result"`
+	Message string            `json:"message"`
+	Seconds float64           `json:"seconds"`
+	// Causes are indexes into the report's causes.
+	Causes []int `json:"causes,omitempty"`
+}
+
+// Fault is one that was injected.
+type Fault struct {
+	Kind   string `json:"kind"`
+	Landed bool   `json:"landed"`
+	Window
+}
+
+// Build diagnoses the checks and gathers the figures. For preflight checks there are no upgrades.
+func Build(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrade, checks []invariant.Check) *Report {
+	results := make([]invariant.Result, len(checks))
+	for i, check := range checks {
+		results[i] = check.Result
+	}
+	diagnosis := diagnose.Explain(t, c, upgrades, results)
+	r := &Report{
+		Version: formatVersion, Verdict: invariant.Pass, From: t.Start, To: t.End,
+		Hops: []Hop{}, Checks: []Check{}, Causes: append([]diagnose.Cause{}, diagnosis.Causes...),
+		Disruption: disruption(t, c), Faults: []Fault{}, Missing: missing(t),
+	}
+	for _, check := range checks {
+		entry := Check{Name: check.Name, Result: check.Outcome, Message: check.Message, Seconds: seconds(check.Took)}
+		for _, cause := range diagnosis.For(check.Result) {
+			entry.Causes = append(entry.Causes, slices.IndexFunc(r.Causes, func(c diagnose.Cause) bool { return c.Key() == cause.Key() }))
+		}
+		r.Checks = append(r.Checks, entry)
+		if check.Outcome.Worse(invariant.Warn) && check.Outcome.Worse(r.Verdict) {
+			r.Verdict = check.Outcome
+		}
+	}
+	if len(upgrades) == 0 {
+		r.State = state(t, invariant.Measure(t, c), nil)
+		return r
+	}
+	// This holds even where a filter left only checks that the early end did not touch.
+	if why := incomplete(t); why != "" {
+		r.Missing = append(r.Missing, why)
+		if r.Verdict == invariant.Pass {
+			r.Verdict = invariant.Inconclusive
+		}
+	}
+	for _, u := range upgrades {
+		if !u.None {
+			r.Hops = append(r.Hops, newHop(t, u))
+		}
+	}
+	r.State = state(t, upgrades, results)
+	return r
+}
+
+// ExitCode is 0 for a pass, 1 for a failure and 3 when inconclusive.
+func (r *Report) ExitCode() int {
+	switch r.Verdict {
+	case invariant.Pass:
+		return 0
+	case invariant.Fail:
+		return 1
+	default:
+		return 3
+	}
+}
+
+func incomplete(t *timeline.Timeline) string {
+	switch {
+	case t.Header == nil:
+	case t.Ended == "":
+		return "the recording has no end line, so its runner was killed or still runs"
+	case t.Ended == recording.EndInterrupted || t.Ended == recording.EndError:
+		return "the recording was interrupted"
+	}
+	return ""
+}
+
+func missing(t *timeline.Timeline) []string {
+	list := []string{}
+	for _, kind := range recording.Kinds() {
+		switch {
+		case t.Absent(kind.Kind) || t.HasAll(kind.Kind):
+		case !t.Has(kind.Kind):
+			list = append(list, kind.Resource+" were not collected")
+		case kind.Kind == "Pod":
+			list = append(list, "pods were collected only in part")
+		}
+		for _, gap := range t.Gaps(kind.Kind, timeline.Span{From: t.Start, To: t.End}) {
+			if gap.Open {
+				list = append(list, kind.Resource+" could not be watched from "+gap.From.Format(time.RFC3339))
+			}
+		}
+	}
+	for _, log := range t.Logs {
+		if entry := "the log of pod " + log.Namespace + "/" + log.Pod + " could not be read: " + log.Error; log.Error != "" && !slices.Contains(list, entry) {
+			list = append(list, entry)
+		}
+	}
+	if t.Header == nil {
+		list = append(list, "the API was not probed")
+	}
+	return list
+}
+
+func state(t *timeline.Timeline, upgrades []*invariant.Upgrade, results []invariant.Result) string {
+	u := upgrades[len(upgrades)-1]
+	failsNow := slices.ContainsFunc(results, func(r invariant.Result) bool {
+		return r.Outcome == invariant.Fail && slices.ContainsFunc(r.Violations, func(v invariant.Violation) bool { return v.Open })
+	})
+	var history []configv1.UpdateHistory
+	if cv := t.Version().At(t.End); cv != nil {
+		if history = cv.Status.History; len(history) == 0 || (len(history) == 1 && history[0].State != configv1.CompletedUpdate) {
+			return "installing"
+		}
+	}
+	switch {
+	case u.None && len(history) < 2:
+		return "idle"
+	case u.None:
+		return "completed"
+	case u.Accepted.IsZero() && len(u.Acknowledgement.Refusals) > 0:
+		return "rejected"
+	case !u.Completed.IsZero() && slices.ContainsFunc(u.Pools, func(p drain.Pool) bool { return !p.Done }):
+		return "workers-behind"
+	case !u.Completed.IsZero():
+		return "completed"
+	case failsNow:
+		return "stuck"
+	case u.Accepted.IsZero():
+		return "requested"
+	}
+	return "progressing"
+}

@@ -1,0 +1,83 @@
+package run
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/upgradecheck/upgradecheck/framework/diagnose"
+	"github.com/upgradecheck/upgradecheck/framework/internal/words"
+	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/test/conformance"
+)
+
+const (
+	shortestPause = 250 * time.Millisecond
+	longestPause  = 5 * time.Second
+)
+
+// follow judges the upgrade again and again as it goes, until there is a reason to stop.
+func (s *session) follow(ctx context.Context) recording.EndReason {
+	var timeout <-chan time.Time
+	if s.Timeout > 0 {
+		timeout = time.After(s.Timeout)
+	}
+	for {
+		began := time.Now()
+		if err := s.catchUp(); err != nil {
+			return recording.EndError
+		}
+		upgrades := invariant.Measure(&s.timeline, s.Config)
+		u := upgrades[len(upgrades)-1]
+		results := u.Results()
+		s.narrator.narrate(&s.timeline, u)
+		established := s.narrator.announce(s.timeline.End, diagnose.Established(&s.timeline, s.Config, u, results))
+		pause := min(max(shortestPause, 10*time.Since(began)), longestPause)
+		// A problem may heal and take its pods with it, so their logs are read now.
+		s.recordLogs(ctx, established)
+		if reason := s.reasonToEnd(u); reason != "" {
+			return reason
+		}
+		if s.FailFast && s.failed(upgrades, results) {
+			s.narrator.say(s.timeline.End, "ending at the first failed check (--fail-fast)")
+			return recording.EndFailFast
+		}
+		select {
+		case <-ctx.Done():
+			s.narrator.say(s.out.Now(), "interrupted; writing the reports")
+			return recording.EndInterrupted
+		case <-timeout:
+			s.narrator.say(s.out.Now(), "ending after %s (--timeout)", words.Duration(s.Timeout))
+			return recording.EndTimeout
+		case <-time.After(pause):
+		}
+	}
+}
+
+func (s *session) reasonToEnd(u *invariant.Upgrade) recording.EndReason {
+	wait := u.Acknowledgement.Wait
+	switch {
+	case u.Over():
+		return recording.EndFinished
+	case s.drives && u.Accepted.IsZero() && (!wait.Open || wait.Length() >= s.Config.Budgets.Acknowledgement.Fail.Duration):
+		s.narrator.say(s.timeline.End, "ending: the request was not accepted in %s", words.Duration(wait.Length()))
+		return recording.EndUnaccepted
+	case u.Stalled:
+		s.narrator.say(s.timeline.End, "ending: nothing has progressed for %s (--stall-timeout)", words.Duration(u.Quiet.Length()))
+		return recording.EndStalled
+	}
+	return ""
+}
+
+// failed asks the specs only once an invariant fails, to see whether the label filter selects it.
+func (s *session) failed(upgrades []*invariant.Upgrade, results []invariant.Result) bool {
+	failing := func(r invariant.Result) bool { return r.Outcome == invariant.Fail }
+	failures := len(slices.DeleteFunc(slices.Clone(results), func(r invariant.Result) bool { return !failing(r) }))
+	if failures == s.unselectedFailures || s.LabelFilter == "" {
+		return failures > s.unselectedFailures
+	}
+	s.unselectedFailures = failures
+	checks, err := conformance.Upgrades(upgrades, s.Config).Run(s.LabelFilter)
+	return err == nil && slices.ContainsFunc(checks, func(c invariant.Check) bool { return failing(c.Result) })
+}

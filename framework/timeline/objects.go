@@ -1,0 +1,111 @@
+package timeline
+
+import (
+	"strings"
+
+	configv1 "github.com/openshift/api/config/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/upgradecheck/upgradecheck/framework/recording"
+)
+
+// Condition finds one of a ClusterVersion's or ClusterOperator's. An absent one has no Status.
+func Condition(conditions []configv1.ClusterOperatorStatusCondition, kind configv1.ClusterStatusConditionType) configv1.ClusterOperatorStatusCondition {
+	for _, condition := range conditions {
+		if condition.Type == kind {
+			return condition
+		}
+	}
+	return configv1.ClusterOperatorStatusCondition{Type: kind}
+}
+
+// PodCondition finds a pod's condition. An absent one has no Status.
+func PodCondition(pod *corev1.Pod, kind corev1.PodConditionType) corev1.PodCondition {
+	for _, condition := range pod.Status.Conditions {
+		if condition.Type == kind {
+			return condition
+		}
+	}
+	return corev1.PodCondition{Type: kind}
+}
+
+// PodReady reads the Ready condition.
+func PodReady(pod *corev1.Pod) bool {
+	return PodCondition(pod, corev1.PodReady).Status == corev1.ConditionTrue
+}
+
+// PodFinished says whether a pod will never run again.
+func PodFinished(pod *corev1.Pod) bool {
+	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
+}
+
+// NodeReadiness finds a node's Ready condition. An absent one has no Status.
+func NodeReadiness(node *corev1.Node) corev1.NodeCondition {
+	for _, condition := range node.Status.Conditions {
+		if condition.Type == corev1.NodeReady {
+			return condition
+		}
+	}
+	return corev1.NodeCondition{Type: corev1.NodeReady}
+}
+
+// NodeUnready is also true of a node that has not reported at all.
+func NodeUnready(node *corev1.Node) bool { return NodeReadiness(node).Status != corev1.ConditionTrue }
+
+// Workload is what Deployments, DaemonSets and StatefulSets have in common.
+type Workload struct {
+	Kind, Namespace, Name             string
+	Generation, ObservedGeneration    int64
+	Wanted, Total, Updated, Available int32
+	// CreateFailure is why a Deployment's pods cannot be created.
+	CreateFailure string
+}
+
+// Key is the workload's name in Timeline.Workloads.
+func (w *Workload) Key() string { return w.Kind + "/" + w.Name }
+
+// Unobserved says whether its controller has yet to see its latest spec.
+func (w *Workload) Unobserved() bool { return w.ObservedGeneration < w.Generation }
+
+// RolledOut says whether all its pods are current and available.
+func (w *Workload) RolledOut() bool {
+	return !w.Unobserved() && w.Total == w.Wanted && w.Updated >= w.Wanted && w.Available >= w.Wanted
+}
+
+func newWorkload(object recording.Object) *Workload {
+	w := &Workload{Namespace: object.GetNamespace(), Name: object.GetName(), Generation: object.GetGeneration()}
+	switch o := object.(type) {
+	case *appsv1.Deployment:
+		w.Kind, w.ObservedGeneration, w.Wanted = "Deployment", o.Status.ObservedGeneration, ptr.Deref(o.Spec.Replicas, 1)
+		w.Total, w.Updated, w.Available = o.Status.Replicas, o.Status.UpdatedReplicas, o.Status.AvailableReplicas
+		for _, condition := range o.Status.Conditions {
+			if condition.Type == appsv1.DeploymentReplicaFailure && condition.Status == corev1.ConditionTrue {
+				w.CreateFailure = condition.Message
+			}
+		}
+	case *appsv1.DaemonSet:
+		w.Kind, w.ObservedGeneration, w.Wanted = "DaemonSet", o.Status.ObservedGeneration, o.Status.DesiredNumberScheduled
+		w.Total, w.Updated, w.Available = o.Status.CurrentNumberScheduled, o.Status.UpdatedNumberScheduled, o.Status.NumberAvailable
+	case *appsv1.StatefulSet:
+		w.Kind, w.ObservedGeneration, w.Wanted = "StatefulSet", o.Status.ObservedGeneration, ptr.Deref(o.Spec.Replicas, 1)
+		w.Total, w.Updated, w.Available = o.Status.Replicas, o.Status.UpdatedReplicas, o.Status.ReadyReplicas
+	}
+	return w
+}
+
+// WorkloadOf gives the key of the workload that controls a pod, or "". A
+// Deployment is found through its ReplicaSet's name, which ends in the pod's template hash.
+func WorkloadOf(pod *corev1.Pod) string {
+	owner := metav1.GetControllerOfNoCopy(pod)
+	switch {
+	case owner == nil:
+	case owner.Kind == "ReplicaSet":
+		return "Deployment/" + strings.TrimSuffix(owner.Name, "-"+pod.Labels[appsv1.DefaultDeploymentUniqueLabelKey])
+	case owner.Kind == "DaemonSet" || owner.Kind == "StatefulSet":
+		return owner.Kind + "/" + owner.Name
+	}
+	return ""
+}

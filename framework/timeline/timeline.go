@@ -1,0 +1,170 @@
+// Package timeline turns a recording into the state of the cluster at any
+// time. It uses no client and no clock: its "now" is the end of the recording.
+package timeline
+
+import (
+	"io"
+	"maps"
+	"slices"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+
+	"github.com/upgradecheck/upgradecheck/framework/recording"
+)
+
+// Timeline is a recording, indexed. The zero value is an empty one. It is not
+// safe for use by several goroutines.
+type Timeline struct {
+	Start, End time.Time
+	// Header is nil for a bare stream of objects.
+	Header *recording.Header
+	// Ended is empty while there is no end line.
+	Ended recording.EndReason
+
+	Operators          Store[configv1.ClusterOperator]
+	Pools              Store[mcfgv1.MachineConfigPool]
+	Namespaces         Store[corev1.Namespace]
+	Nodes              Store[corev1.Node]
+	Pods               Store[corev1.Pod]
+	Events             Store[corev1.Event]
+	Budgets            Store[policyv1.PodDisruptionBudget]
+	Leases             Store[coordinationv1.Lease]
+	Workloads          Store[Workload]
+	ValidatingWebhooks Store[admissionv1.ValidatingWebhookConfiguration]
+	MutatingWebhooks   Store[admissionv1.MutatingWebhookConfiguration]
+
+	Probes    map[recording.Backend][]recording.Probe
+	Logs      []recording.Log
+	Preflight []recording.Finding
+	// SingleNode clusters lose their API whenever its only server restarts.
+	SingleNode bool
+
+	versions Store[configv1.ClusterVersion]
+	podsOn   map[string]map[*Series[corev1.Pod]]bool
+	seen     map[string]bool
+	listed   map[string]recording.Listed
+	gaps     map[string][]Span
+	requests []recording.Request
+}
+
+// Read builds the timeline of a whole recording.
+func Read(name string, source io.Reader) (*Timeline, error) {
+	t := &Timeline{}
+	return t, recording.Read(name, source, t.Add)
+}
+
+// Advance moves the end forward although nothing has happened.
+func (t *Timeline) Advance(now time.Time) { t.End = Latest(t.End, now) }
+
+// Add takes the next entry. One whose time runs backwards is put at the end.
+func (t *Timeline) Add(entry recording.Entry) {
+	if t.seen == nil {
+		t.Start, t.seen, t.listed, t.gaps = entry.Time, map[string]bool{}, map[string]recording.Listed{}, map[string][]Span{}
+		t.Probes, t.podsOn = map[recording.Backend][]recording.Probe{}, map[string]map[*Series[corev1.Pod]]bool{}
+	}
+	t.Advance(entry.Time)
+	switch {
+	case entry.Object != nil:
+		t.addObject(entry.Object, entry.Type == recording.TypeDeleted)
+	case entry.Header != nil:
+		t.Header = entry.Header
+	case entry.Listed != nil:
+		t.listed[entry.Listed.Kind] = *entry.Listed
+	case entry.Gap != nil:
+		t.gaps[entry.Gap.Kind] = append(t.gaps[entry.Gap.Kind], Span{From: entry.Gap.From, To: entry.Gap.To, Open: entry.Gap.Open})
+	case entry.Probe != nil:
+		t.Probes[entry.Probe.Backend] = append(t.Probes[entry.Probe.Backend], *entry.Probe)
+	case entry.Request != nil:
+		t.requests = append(t.requests, *entry.Request)
+	case entry.Log != nil:
+		t.Logs = append(t.Logs, *entry.Log)
+	case entry.End != nil:
+		t.Ended = entry.End.Reason
+	default:
+		t.Preflight = append(t.Preflight, entry.Preflight...)
+	}
+}
+
+func put[T any](store *Store[T], meta recording.Object, object *T, at time.Time, deleted bool) *Series[T] {
+	return store.add(meta.GetNamespace(), meta.GetName(), Change[T]{Time: at, Object: object, Deleted: deleted})
+}
+
+func (t *Timeline) addObject(object recording.Object, deleted bool) {
+	t.seen[object.GetObjectKind().GroupVersionKind().Kind] = true
+	switch o := object.(type) {
+	case *configv1.ClusterVersion:
+		put(&t.versions, o, o, t.End, deleted)
+	case *configv1.ClusterOperator:
+		put(&t.Operators, o, o, t.End, deleted)
+	case *configv1.Infrastructure:
+		t.SingleNode = o.Status.ControlPlaneTopology == configv1.SingleReplicaTopologyMode
+	case *mcfgv1.MachineConfigPool:
+		put(&t.Pools, o, o, t.End, deleted)
+	case *corev1.Namespace:
+		put(&t.Namespaces, o, o, t.End, deleted)
+	case *corev1.Node:
+		put(&t.Nodes, o, o, t.End, deleted)
+	case *corev1.Pod:
+		if t.podsOn[o.Spec.NodeName] == nil {
+			t.podsOn[o.Spec.NodeName] = map[*Series[corev1.Pod]]bool{}
+		}
+		t.podsOn[o.Spec.NodeName][put(&t.Pods, o, o, t.End, deleted)] = true
+	case *corev1.Event:
+		put(&t.Events, o, o, t.End, deleted)
+	case *policyv1.PodDisruptionBudget:
+		put(&t.Budgets, o, o, t.End, deleted)
+	case *coordinationv1.Lease:
+		put(&t.Leases, o, o, t.End, deleted)
+	case *appsv1.Deployment, *appsv1.DaemonSet, *appsv1.StatefulSet:
+		w := newWorkload(o)
+		t.Workloads.add(w.Namespace, w.Key(), Change[Workload]{Time: t.End, Object: w, Deleted: deleted})
+	case *admissionv1.ValidatingWebhookConfiguration:
+		put(&t.ValidatingWebhooks, o, o, t.End, deleted)
+	case *admissionv1.MutatingWebhookConfiguration:
+		put(&t.MutatingWebhooks, o, o, t.End, deleted)
+	}
+}
+
+// Version is the history of the cluster's one ClusterVersion.
+func (t *Timeline) Version() *Series[configv1.ClusterVersion] {
+	return t.versions.Series("", "version")
+}
+
+// EverOn lists the pods that were on a node at some time.
+func (t *Timeline) EverOn(node string) []*Series[corev1.Pod] {
+	return slices.SortedFunc(maps.Keys(t.podsOn[node]), compareSeries)
+}
+
+// Has says whether there is any evidence about a kind.
+func (t *Timeline) Has(kind string) bool { return t.seen[kind] || t.HasAll(kind) }
+
+// HasAll says whether an object of a kind that is not here did not exist.
+func (t *Timeline) HasAll(kind string) bool {
+	listed, ok := t.listed[kind]
+	return ok && !listed.Absent
+}
+
+// Absent says whether the cluster is known to have no such API.
+func (t *Timeline) Absent(kind string) bool { return t.listed[kind].Absent }
+
+// Gaps are the times in which changes to a kind went unseen, and that touch a
+// window. An open one lasted to the end of the recording.
+func (t *Timeline) Gaps(kind string, window Span) []Span {
+	var gaps []Span
+	for _, gap := range t.gaps[kind] {
+		if gap.Open {
+			gap.To = t.End
+		}
+		if _, touches := gap.Clip(window); touches || gap.To.Equal(window.From) {
+			gaps = append(gaps, gap)
+		}
+	}
+	return Merge(gaps)
+}

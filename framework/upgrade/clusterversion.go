@@ -1,0 +1,216 @@
+// Package upgrade requests an upgrade as `oc adm upgrade` does.
+package upgrade
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/blang/semver/v4"
+	configv1 "github.com/openshift/api/config/v1"
+	configclient "github.com/openshift/client-go/config/clientset/versioned/typed/config/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/util/retry"
+
+	"github.com/upgradecheck/upgradecheck/framework/cluster"
+	"github.com/upgradecheck/upgradecheck/framework/internal/words"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/monitors/acknowledgement"
+)
+
+// Target is what the user asked for: a version or an image.
+type Target struct {
+	Version, Image string
+	Force          bool
+}
+
+var byDigest = regexp.MustCompile(`^[^\s@]+@sha256:[0-9a-f]{64}$`)
+
+// Validate needs no cluster.
+func (t Target) Validate() error {
+	switch {
+	case t.Version != "":
+		if _, err := semver.Parse(t.Version); err != nil {
+			return fmt.Errorf("--to %q is not a version like 4.20.1; an image goes in --to-image", t.Version)
+		}
+	case strings.Contains(t.Image, ","):
+		return errors.New("--to-image takes one image; run once for each hop")
+	case byDigest.MatchString(t.Image):
+	case strings.ContainsAny(t.Image, "@ \t\n") || !strings.Contains(t.Image, "/"):
+		return fmt.Errorf("--to-image %q is not an image like REPOSITORY@sha256:DIGEST; a version goes in --to", t.Image)
+	case !t.Force:
+		return fmt.Errorf("--to-image %q has no digest, so the cluster cannot verify it; give REPOSITORY@sha256:DIGEST, or --force", t.Image)
+	}
+	return nil
+}
+
+// Permissions are what a Request needs.
+func Permissions() []cluster.Permission {
+	return []cluster.Permission{
+		{Verb: "get", Group: configv1.GroupName, Resource: "clusterversions", Name: "version"},
+		{Verb: "patch", Group: configv1.GroupName, Resource: "clusterversions", Name: "version"},
+	}
+}
+
+// Request is a change of spec.desiredUpdate that the cluster is fit to be given.
+type Request struct {
+	From   timeline.Release
+	Update configv1.Update
+
+	client  configclient.ClusterVersionInterface
+	earlier *configv1.Update
+	sent    bool
+}
+
+// Prepare resolves a target, and changes nothing.
+func Prepare(ctx context.Context, c *cluster.Cluster, target Target) (*Request, error) {
+	r := &Request{client: c.Config.ClusterVersions()}
+	cv, err := r.client.Get(ctx, "version", metav1.GetOptions{})
+	if err != nil {
+		return nil, fmt.Errorf("reading ClusterVersion: %w", err)
+	}
+	r.From = desired(cv)
+	if err := fit(cv, timeline.Release{Version: target.Version, Image: target.Image}); err != nil {
+		return nil, err
+	}
+	r.Update, err = resolve(cv, target)
+	return r, err
+}
+
+func desired(cv *configv1.ClusterVersion) timeline.Release {
+	return timeline.Release{Version: cv.Status.Desired.Version, Image: cv.Status.Desired.Image}
+}
+
+func releaseOf(update *configv1.Update) timeline.Release {
+	if update == nil {
+		return timeline.Release{}
+	}
+	return timeline.Release{Version: update.Version, Image: update.Image}
+}
+
+func fit(cv *configv1.ClusterVersion, target timeline.Release) error {
+	const hint = "`upgradecheck watch` records and judges an upgrade that is under way"
+	_, refusing := acknowledgement.Refusing(cv)
+	standing := releaseOf(cv.Spec.DesiredUpdate)
+	switch progressing := timeline.Condition(cv.Status.Conditions, configv1.OperatorProgressing); {
+	case len(cv.Status.History) == 0 || (len(cv.Status.History) == 1 && cv.Status.History[0].State != configv1.CompletedUpdate):
+		return errors.New("the cluster is still installing")
+	case cv.Status.History[0].State != configv1.CompletedUpdate || progressing.Status == configv1.ConditionTrue:
+		return fmt.Errorf("the cluster is already upgrading to %s (%s); %s", desired(cv), words.Excerpt(progressing.Message), hint)
+	case target.Is(desired(cv)):
+		return fmt.Errorf("the cluster is already at %s; %s", desired(cv), hint)
+	case standing != (timeline.Release{}) && !standing.Is(desired(cv)) && !refusing:
+		return fmt.Errorf("the cluster is already upgrading: %s has been requested; %s", standing, hint)
+	}
+	return nil
+}
+
+func resolve(cv *configv1.ClusterVersion, target Target) (configv1.Update, error) {
+	want := timeline.Release{Version: target.Version, Image: target.Image}
+	var versions []string
+	for _, available := range cv.Status.AvailableUpdates {
+		if want.Is(timeline.Release{Version: available.Version, Image: available.Image}) {
+			return configv1.Update{Version: available.Version, Image: cmp.Or(target.Image, available.Image), Force: target.Force}, nil
+		}
+		versions = append(versions, available.Version)
+	}
+	if target.Image != "" {
+		return configv1.Update{Image: target.Image, Force: target.Force}, nil
+	}
+	if i := slices.IndexFunc(cv.Status.ConditionalUpdates, func(u configv1.ConditionalUpdate) bool { return u.Release.Version == target.Version }); i >= 0 {
+		return configv1.Update{}, fmt.Errorf("%s is not recommended for this cluster; to accept its risks, use --to-image %s", target.Version, cv.Status.ConditionalUpdates[i].Release.Image)
+	}
+	return configv1.Update{}, fmt.Errorf("%s is not an available update (the cluster offers %s); use --to-image for any other release",
+		target.Version, cmp.Or(strings.Join(versions, ", "), "none"))
+}
+
+// Send makes the request, unless the cluster has become unfit since Prepare.
+// It returns ClusterVersion's new generation.
+func (r *Request) Send(ctx context.Context) (generation int64, err error) {
+	err = retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+		cv, err := r.client.Get(ctx, "version", metav1.GetOptions{})
+		if err != nil {
+			return err
+		}
+		if err := fit(cv, releaseOf(&r.Update)); err != nil {
+			return err
+		}
+		r.earlier, r.sent = cv.Spec.DesiredUpdate, true
+		generation, err = r.patch(ctx, cv, &r.Update)
+		return err
+	})
+	return generation, err
+}
+
+// Standing is what became of a request.
+type Standing int
+
+// The standings after Withdraw.
+const (
+	Withdrawn Standing = iota
+	// Accepted upgrades are never cancelled.
+	Accepted
+	// Replaced requests were changed by someone else, whose choice stands.
+	Replaced
+)
+
+// Withdraw puts the earlier spec.desiredUpdate back if the request still stands unaccepted.
+// It tries until ctx ends, since a request that stays armed starts when its block lifts.
+func (r *Request) Withdraw(ctx context.Context) (standing Standing, generation int64, err error) {
+	if !r.sent {
+		return Replaced, 0, nil
+	}
+	ours := releaseOf(&r.Update)
+	attempt := func(ctx context.Context) error {
+		cv, err := r.client.Get(ctx, "version", metav1.GetOptions{})
+		switch {
+		case err != nil:
+		case ours.Is(desired(cv)):
+			standing = Accepted
+		case releaseOf(cv.Spec.DesiredUpdate) != ours:
+			standing = Replaced
+		default:
+			standing = Withdrawn
+			generation, err = r.patch(ctx, cv, r.earlier)
+		}
+		return err
+	}
+	_ = wait.PollUntilContextCancel(ctx, 200*time.Millisecond, true, func(ctx context.Context) (bool, error) {
+		err = attempt(ctx)
+		return err == nil, nil
+	})
+	return standing, generation, err
+}
+
+// patch applies only if ClusterVersion is still as it was read. It sends all
+// four fields, since a merge would keep an earlier "force": true.
+func (r *Request) patch(ctx context.Context, read *configv1.ClusterVersion, update *configv1.Update) (generation int64, err error) {
+	type desiredUpdate struct {
+		Architecture configv1.ClusterVersionArchitecture `json:"architecture"`
+		Version      string                              `json:"version"`
+		Image        string                              `json:"image"`
+		Force        bool                                `json:"force"`
+	}
+	var value *desiredUpdate
+	if update != nil {
+		value = &desiredUpdate{update.Architecture, update.Version, update.Image, update.Force}
+	}
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		return 0, err
+	}
+	body := fmt.Appendf(nil, `{"metadata":{"resourceVersion":%q},"spec":{"desiredUpdate":%s}}`, read.ResourceVersion, encoded)
+	cv, err := r.client.Patch(ctx, "version", types.MergePatchType, body, metav1.PatchOptions{})
+	if err != nil {
+		return 0, err
+	}
+	return cv.Generation, nil
+}

@@ -1,0 +1,217 @@
+// Package acknowledgement measures how a request went from made, to seen, to accepted.
+package acknowledgement
+
+import (
+	"strings"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
+)
+
+// Namespace is the cluster-version operator's.
+const Namespace = "openshift-cluster-version"
+
+// Measurement is one request's way to acceptance.
+type Measurement struct {
+	// Wait runs from the request until it was accepted or withdrawn.
+	Wait timeline.Span
+	// Seen is the CVO's first reaction of any kind, or zero.
+	Seen     time.Time
+	Refusals []Refusal
+	// Holders are the CVO's lease holders, from the one before the request to the end of the hop.
+	Holders  []Holder
+	Restarts []Restart
+}
+
+// Refusal is a time in which ClusterVersion gave one reason for not accepting the request.
+type Refusal struct {
+	timeline.Span
+	Condition configv1.ClusterOperatorStatusCondition
+}
+
+// Holder is one process's hold on the lease.
+type Holder struct {
+	Identity string
+	timeline.Span
+	// Renewed is when the last renewal was seen.
+	Renewed  time.Time
+	Duration time.Duration
+	Released bool
+}
+
+// Restart is an exit of the CVO's container.
+type Restart struct {
+	Pod      string
+	Time     time.Time
+	ExitCode int32
+}
+
+// Measure follows one hop.
+func Measure(t *timeline.Timeline, hop timeline.Hop) Measurement {
+	m := Measurement{Wait: hop.Window}
+	if !hop.Accepted.IsZero() {
+		m.Wait = timeline.Span{From: hop.Requested, To: hop.Accepted}
+	}
+	m.Refusals = refusals(t, hop, m.Wait)
+	m.Seen = seen(t, hop, m)
+	m.Holders = holders(t, hop.Window)
+	m.Restarts = restarts(t, hop.Window)
+	return m
+}
+
+func refusals(t *timeline.Timeline, hop timeline.Hop, wait timeline.Span) []Refusal {
+	var found []Refusal
+	var stale configv1.ClusterOperatorStatusCondition
+	if before := t.Version().At(hop.Requested.Add(-time.Nanosecond)); before != nil {
+		stale, _ = Refusing(before)
+	}
+	changes := t.Version().Changes
+	for i, change := range changes {
+		span := timeline.Span{From: change.Time, To: t.End, Open: true}
+		if i+1 < len(changes) {
+			span.To, span.Open = changes[i+1].Time, false
+		}
+		span, during := span.Clip(wait)
+		condition, refusing := Refusing(change.Object)
+		// The refusal of an earlier request stays until the CVO has read this one.
+		if !during || !refusing || span.From.Equal(hop.Accepted) || (condition.Message == stale.Message && !names(condition.Message, hop.To)) {
+			continue
+		}
+		if last := len(found) - 1; last >= 0 && found[last].To.Equal(span.From) && found[last].Condition.Reason == condition.Reason {
+			found[last].To, found[last].Open, found[last].Condition = span.To, span.Open, condition
+		} else {
+			found = append(found, Refusal{span, condition})
+		}
+	}
+	return found
+}
+
+// Refusing returns the condition with which ClusterVersion refuses its request, if it does.
+func Refusing(cv *configv1.ClusterVersion) (configv1.ClusterOperatorStatusCondition, bool) {
+	if c := timeline.Condition(cv.Status.Conditions, "Invalid"); c.Status == configv1.ConditionTrue {
+		return c, true
+	}
+	if c := timeline.Condition(cv.Status.Conditions, "ReleaseAccepted"); c.Status == configv1.ConditionFalse {
+		return c, true
+	}
+	// Before 4.10 a refusal is a kind of Failing.
+	switch c := timeline.Condition(cv.Status.Conditions, "Failing"); c.Reason {
+	case "ImageVerificationFailed", "UpdatePayloadRetrievalFailed", "UpgradePreconditionCheckFailed":
+		return c, c.Status == configv1.ConditionTrue
+	}
+	return configv1.ClusterOperatorStatusCondition{}, false
+}
+
+func names(message string, release timeline.Release) bool {
+	if release.Image != "" {
+		return strings.Contains(message, release.Image)
+	}
+	return strings.Contains(message, `"`+release.Version+`"`)
+}
+
+func seen(t *timeline.Timeline, hop timeline.Hop, m Measurement) time.Time {
+	first := timeline.Earliest(hop.Accepted, t.Version().First(m.Wait, func(cv *configv1.ClusterVersion) bool {
+		return cv.Status.ObservedGeneration >= hop.Generation
+	}))
+	if len(m.Refusals) > 0 {
+		first = timeline.Earliest(first, m.Refusals[0].From)
+	}
+	for _, series := range t.Events.In(Namespace) {
+		for i, change := range series.Changes {
+			// The opening list repeats old events, which are no reaction to this request.
+			event := change.Object
+			fresh := i > 0 || !hop.RequestUnseen
+			if fresh && !change.Deleted && m.Wait.Contains(change.Time) && event.InvolvedObject.Kind == "ClusterVersion" && names(event.Message, hop.To) {
+				first = timeline.Earliest(first, change.Time)
+			}
+		}
+	}
+	for _, series := range Retrievals(t, hop) {
+		if created := series.Changes[0].Time; m.Wait.Contains(created) {
+			first = timeline.Earliest(first, created)
+		}
+	}
+	return first
+}
+
+// Retrievals are the pods that download the hop's release.
+func Retrievals(t *timeline.Timeline, hop timeline.Hop) []*timeline.Series[corev1.Pod] {
+	var pods []*timeline.Series[corev1.Pod]
+	for _, series := range t.Pods.In(Namespace) {
+		containers := series.Changes[0].Object.Spec.Containers
+		if strings.HasPrefix(series.Name, "version-") && len(containers) > 0 &&
+			(hop.To.Is(timeline.Release{Image: containers[0].Image}) || (hop.To.Image == "" && strings.HasPrefix(series.Name, "version-"+hop.To.Version+"-"))) {
+			pods = append(pods, series)
+		}
+	}
+	return pods
+}
+
+func holders(t *timeline.Timeline, window timeline.Span) []Holder {
+	var all []Holder
+	var renewal time.Time
+	for _, change := range t.Leases.Series(Namespace, "version").Changes {
+		spec := change.Object.Spec
+		identity := ptr.Deref(spec.HolderIdentity, "")
+		if change.Deleted {
+			identity = ""
+		}
+		last := len(all) - 1
+		if last >= 0 && all[last].Open && all[last].Identity != identity {
+			all[last].To, all[last].Open, all[last].Released = change.Time, false, identity == ""
+		}
+		if identity == "" || spec.RenewTime == nil {
+			continue
+		}
+		if last < 0 || !all[last].Open {
+			all = append(all, Holder{Identity: identity, Span: timeline.Span{From: change.Time, To: t.End, Open: true}})
+		}
+		holder := &all[len(all)-1]
+		holder.Duration = time.Duration(ptr.Deref(spec.LeaseDurationSeconds, 0)) * time.Second
+		switch {
+		case renewal.IsZero():
+			// Only the cluster's clock can date the renewal that the recording opens with.
+			holder.Renewed = timeline.Earliest(spec.RenewTime.UTC(), change.Time)
+		case !spec.RenewTime.Time.Equal(renewal):
+			holder.Renewed = change.Time
+		}
+		renewal = spec.RenewTime.Time
+	}
+	var during []Holder
+	for i, holder := range all {
+		lastBefore := i+1 == len(all) || all[i+1].From.After(window.From)
+		if lastBefore && !holder.From.After(window.To) {
+			during = append(during, holder)
+		}
+	}
+	return during
+}
+
+func restarts(t *timeline.Timeline, window timeline.Span) []Restart {
+	var found []Restart
+	for _, series := range t.Pods.In(Namespace) {
+		var count int32
+		for i, change := range series.Changes {
+			for _, container := range change.Object.Status.ContainerStatuses {
+				exit := container.LastTerminationState.Terminated
+				if container.Name != "cluster-version-operator" || container.RestartCount <= count || exit == nil || change.Time.After(window.To) {
+					continue
+				}
+				count = container.RestartCount
+				restart := Restart{Pod: series.Name, Time: change.Time, ExitCode: exit.ExitCode}
+				if i == 0 {
+					restart.Time = exit.FinishedAt.UTC()
+				}
+				// An exit shortly before the request can be why nobody reads it.
+				if restart.Time.After(window.From.Add(-10 * time.Minute)) {
+					found = append(found, restart)
+				}
+			}
+		}
+	}
+	return found
+}

@@ -1,0 +1,116 @@
+package collect
+
+import (
+	"context"
+	"time"
+
+	"k8s.io/client-go/rest"
+
+	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
+)
+
+// longestRun bounds what a crash of the runner can lose.
+const longestRun = time.Second
+
+// prober samples one backend on a fixed tick, however slow the answers are.
+type prober struct {
+	backend recording.Backend
+	config.Probe
+	take func(context.Context) sample
+	out  *recording.Writer
+	// sampled is closed when there is a first result.
+	sampled chan struct{}
+
+	current *recording.Probe
+}
+
+// flight is a sample that has been sent.
+type flight struct {
+	sent time.Time
+	// skipped is the last tick before this one that the cap held back, if any.
+	skipped time.Time
+	result  chan sample
+}
+
+func newProber(restConfig *rest.Config, path string, backend recording.Backend, settings config.Probe, out *recording.Writer) (*prober, error) {
+	s, err := newSampler(restConfig, path, backend.Connection == "reused", settings.Timeout.Duration)
+	if err != nil {
+		return nil, err
+	}
+	return &prober{backend: backend, Probe: settings, take: s.take, out: out, sampled: make(chan struct{})}, nil
+}
+
+// run takes results in the order of sending. Samples in flight at the end have no result, and are not recorded.
+func (p *prober) run(ctx context.Context) {
+	defer p.flush()
+	ticker := time.NewTicker(p.Interval.Duration)
+	defer ticker.Stop()
+	flights := []flight{p.send(ctx, time.Time{})}
+	var skipped time.Time
+	for first := true; ; {
+		var oldest chan sample
+		if len(flights) > 0 {
+			oldest = flights[0].result
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+			if len(flights) >= p.MaxInFlight {
+				skipped = p.out.Now()
+				continue
+			}
+			flights, skipped = append(flights, p.send(ctx, skipped)), time.Time{}
+		case result := <-oldest:
+			if ctx.Err() != nil {
+				return
+			}
+			p.add(flights[0], result)
+			if flights = flights[1:]; first {
+				first = false
+				close(p.sampled)
+			}
+		}
+	}
+}
+
+func (p *prober) send(ctx context.Context, skipped time.Time) flight {
+	f := flight{sent: p.out.Now(), skipped: skipped, result: make(chan sample, 1)}
+	go func() { f.result <- p.take(ctx) }()
+	return f
+}
+
+// add extends the current run or starts the next. A sample stands for the time
+// until the next one, unless that came so late that the runner cannot have been
+// looking, or the cap held samples back while the backend was not down.
+func (p *prober) add(f flight, s sample) {
+	if run := p.current; run != nil {
+		due := run.To
+		if run.Result == recording.ProbeDown && f.skipped.After(due) {
+			due = f.skipped
+		}
+		continuous := f.sent.Sub(due) < max(time.Second, p.Interval.Duration)
+		if continuous {
+			run.To = f.sent
+		}
+		if !continuous || run.Result != s.result || run.Error != s.failure || run.To.Sub(run.From) >= longestRun {
+			p.flush()
+		}
+	}
+	if p.current == nil {
+		p.current = &recording.Probe{Backend: p.backend, From: f.sent, Result: s.result, Error: s.failure}
+	}
+	p.current.To = f.sent.Add(p.Interval.Duration)
+	p.current.Samples++
+	if s.retried {
+		p.current.Retried++
+	}
+}
+
+func (p *prober) flush() {
+	if p.current != nil {
+		p.out.Append(recording.Entry{Type: recording.TypeProbe, Probe: p.current})
+		p.current = nil
+	}
+}

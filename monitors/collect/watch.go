@@ -1,0 +1,207 @@
+package collect
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/rest"
+
+	"github.com/upgradecheck/upgradecheck/framework/recording"
+)
+
+const (
+	pageSize = 500
+	// A resumed watch misses nothing, so a break shorter than this only delays a few entries.
+	shortestGap = 250 * time.Millisecond
+	firstRetry  = 50 * time.Millisecond
+	slowRetry   = time.Second
+	// The server ends each watch after this long. Past it and a margin, the connection is dead.
+	watchLength = 5 * time.Minute
+)
+
+// watcher follows one kind. It is not an informer, because an informer backs
+// off for up to a minute after an outage and does not say when it was blind.
+type watcher struct {
+	kind   recording.Kind
+	client rest.Interface
+	out    *recording.Writer
+
+	// version is where the next watch resumes; empty means that a list comes first.
+	version string
+	known   map[types.UID]recording.Object
+	gap     *recording.Gap
+}
+
+func (w *watcher) request(options metav1.ListOptions) *rest.Request {
+	if w.kind.Kind == "Lease" {
+		options.FieldSelector = "metadata.namespace!=kube-node-lease" // only heartbeats
+	}
+	return w.client.Get().Resource(w.kind.Resource).SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion)
+}
+
+// list records the difference between what the cluster has and what is known.
+func (w *watcher) list(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, listTimeout)
+	defer cancel()
+	var objects []recording.Object
+	listed := map[types.UID]bool{}
+	options := metav1.ListOptions{Limit: pageSize}
+	var version string
+	for first := true; first || options.Continue != ""; first = false {
+		page, err := w.request(options).MaxRetries(0).Do(ctx).Get()
+		if err != nil {
+			return err
+		}
+		if err := meta.EachListItem(page, func(item runtime.Object) error {
+			object := w.prepare(item.(recording.Object)).DeepCopyObject().(recording.Object) // a copy lets the page go
+			objects, listed[object.GetUID()] = append(objects, object), true
+			return nil
+		}); err != nil {
+			return err
+		}
+		pageMeta, err := meta.ListAccessor(page)
+		if err != nil {
+			return err
+		}
+		options.Continue, version = pageMeta.GetContinue(), pageMeta.GetResourceVersion()
+	}
+	// Deletions go first: a name may have been used again.
+	for uid, object := range w.known {
+		if !listed[uid] {
+			w.record(object, true)
+		}
+	}
+	for _, object := range objects {
+		w.record(object, false)
+	}
+	w.version = version
+	return nil
+}
+
+func (w *watcher) prepare(object recording.Object) recording.Object {
+	object.GetObjectKind().SetGroupVersionKind(w.kind.GroupVersionKind)
+	object.SetResourceVersion("")
+	recording.Redact(object)
+	return object
+}
+
+// record skips a change that lies wholly in the fields that Redact dropped.
+func (w *watcher) record(object recording.Object, deleted bool) {
+	if w.known == nil {
+		w.known = map[types.UID]recording.Object{}
+	}
+	entry := recording.Entry{Type: recording.TypeModified, Object: object}
+	before, known := w.known[object.GetUID()]
+	w.known[object.GetUID()] = object
+	switch {
+	case deleted:
+		entry.Type = recording.TypeDeleted
+		delete(w.known, object.GetUID())
+	case !known:
+		entry.Type = recording.TypeAdded
+	case equality.Semantic.DeepEqual(before, object):
+		return
+	}
+	w.out.Append(entry)
+}
+
+// follow watches until ctx ends, and records each time that it could not.
+func (w *watcher) follow(ctx context.Context) {
+	for delay := firstRetry; ctx.Err() == nil; {
+		began := time.Now()
+		err := w.watch(ctx)
+		if ctx.Err() != nil {
+			break
+		}
+		if w.gap == nil {
+			w.gap = &recording.Gap{Kind: w.kind.Kind, From: w.out.Now()}
+		}
+		if err != nil && w.gap.Error == "" {
+			w.gap.Error = recording.RedactText(err.Error())
+		}
+		if apierrors.IsResourceExpired(err) || apierrors.IsGone(err) {
+			w.version = ""
+		}
+		if time.Since(began) > slowRetry {
+			delay = firstRetry
+			continue
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(delay):
+		}
+		delay = min(2*delay, slowRetry)
+	}
+	if w.gap != nil {
+		w.gap.Open = true
+		w.closeGap(false)
+	}
+}
+
+func (w *watcher) watch(ctx context.Context) error {
+	if w.version == "" {
+		if err := w.list(ctx); err != nil {
+			return err
+		}
+		w.closeGap(true)
+	}
+	ctx, cancel := context.WithTimeout(ctx, watchLength+time.Minute)
+	defer cancel()
+	stream, err := w.request(metav1.ListOptions{
+		Watch: true, ResourceVersion: w.version, AllowWatchBookmarks: true, TimeoutSeconds: new(int64(watchLength.Seconds())),
+	}).MaxRetries(0).Watch(ctx)
+	if err != nil {
+		return err
+	}
+	defer stream.Stop()
+
+	// client-go turns some failures into a watch that is already closed, and an
+	// expired version fails only in the stream. So a watch has to last to count.
+	established := time.After(shortestGap / 2)
+	for {
+		select {
+		case <-established:
+			w.closeGap(false)
+		case event, open := <-stream.ResultChan():
+			if !open {
+				return nil
+			}
+			if err := w.handle(event); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func (w *watcher) handle(event watch.Event) error {
+	if event.Type == watch.Error {
+		return apierrors.FromObject(event.Object)
+	}
+	object, ok := event.Object.(recording.Object)
+	if !ok {
+		return errors.New("the watch sent something that is not an object")
+	}
+	w.version = object.GetResourceVersion()
+	if event.Type != watch.Bookmark {
+		w.record(w.prepare(object), event.Type == watch.Deleted)
+	}
+	return nil
+}
+
+// closeGap always records a gap that ended in a list, since states in between are lost.
+func (w *watcher) closeGap(relisted bool) {
+	if gap := w.gap; gap != nil {
+		if gap.To = w.out.Now(); relisted || gap.To.Sub(gap.From) >= shortestGap {
+			w.out.Append(recording.Entry{Type: recording.TypeGap, Gap: gap})
+		}
+		w.gap = nil
+	}
+}

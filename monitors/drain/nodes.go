@@ -1,0 +1,88 @@
+// Package drain measures what happens to nodes and pools, and what holds a drain up.
+package drain
+
+import (
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
+)
+
+// Annotation reads one of the machine-config operator's annotations by its short name.
+func Annotation(node *corev1.Node, name string) string {
+	return node.Annotations["machineconfiguration.openshift.io/"+name]
+}
+
+// Managed says whether the machine-config operator updates the node.
+func Managed(node *corev1.Node) bool { return Annotation(node, "currentConfig") != "" }
+
+// Updating says whether the node has been picked for an update and is not done.
+// Without a machine-config operator, a cordon is the only sign.
+func Updating(node *corev1.Node) bool {
+	if !Managed(node) {
+		return node.Spec.Unschedulable
+	}
+	return Annotation(node, "desiredConfig") != Annotation(node, "currentConfig") ||
+		Annotation(node, "desiredImage") != Annotation(node, "currentImage") || Annotation(node, "state") == "Working"
+}
+
+// Draining says whether the machine-config operator is draining the node.
+// Before 4.11 it does not say, so a cordoned, ready node that is updating counts.
+func Draining(node *corev1.Node) bool {
+	if desired := Annotation(node, "desiredDrain"); desired != "" {
+		return strings.HasPrefix(desired, "drain-") && desired != Annotation(node, "lastAppliedDrain")
+	}
+	return Managed(node) && Updating(node) && node.Spec.Unschedulable && !timeline.NodeUnready(node)
+}
+
+// Node is one node in one window.
+type Node struct {
+	Name    string
+	Managed bool
+	Drains  []timeline.Span
+	// Reboots are its times unready that began while it was being updated.
+	Reboots []timeline.Span
+	// Lapses are its other times unready.
+	Lapses []timeline.Span
+}
+
+// Nodes measures every node.
+func Nodes(t *timeline.Timeline, window timeline.Span) []Node {
+	var nodes []Node
+	for _, series := range t.Nodes.In("") {
+		node := Node{Name: series.Name, Managed: Managed(series.Changes[len(series.Changes)-1].Object)}
+		for _, span := range timeline.Within(window, series.Spans(window.To, Draining)) {
+			if span, ok := trimDrain(t, series, span); ok {
+				node.Drains = append(node.Drains, span)
+			}
+		}
+		for _, span := range series.Spans(window.To, timeline.NodeUnready) {
+			before, after := series.At(span.From.Add(-time.Nanosecond)), series.At(span.To)
+			switch {
+			case Updating(series.At(span.From)) && span.To.After(window.From):
+				node.Reboots = append(node.Reboots, span)
+			case before == nil || after == nil || span.From.Before(window.From) || after.DeletionTimestamp != nil:
+				// It is joining or leaving the cluster, or was down before the upgrade.
+			default:
+				node.Lapses = append(node.Lapses, span)
+			}
+		}
+		nodes = append(nodes, node)
+	}
+	return nodes
+}
+
+// trimDrain ends an inferred drain when its last pod left, so that the time
+// spent writing the OS, and waiting to be uncordoned, is not counted.
+func trimDrain(t *timeline.Timeline, node *timeline.Series[corev1.Node], span timeline.Span) (timeline.Span, bool) {
+	if Annotation(node.At(span.From), "desiredDrain") != "" || !t.HasAll("Pod") || len(Remaining(t, node.Name, span.Last())) > 0 {
+		return span, true
+	}
+	departures := Departures(t, node.Name, span)
+	if len(departures) == 0 {
+		return span, false
+	}
+	return timeline.Span{From: span.From, To: timeline.Latest(departures...)}, true
+}

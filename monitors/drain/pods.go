@@ -1,0 +1,149 @@
+package drain
+
+import (
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
+
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
+)
+
+// Pod is a pod that a drain has to remove, with the PDBs that select it.
+type Pod struct {
+	*corev1.Pod
+	Budgets []*policyv1.PodDisruptionBudget
+}
+
+// Remaining lists the pods that a drain of a node would have to remove at a time.
+func Remaining(t *timeline.Timeline, node string, at time.Time) []Pod {
+	var pods []Pod
+	for _, pod := range timeline.At(at, t.EverOn(node)) {
+		if pod.Spec.NodeName != node || !evicted(pod) {
+			continue
+		}
+		remaining := Pod{Pod: pod}
+		for _, budget := range timeline.At(at, t.Budgets.In(pod.Namespace)) {
+			if Selects(budget, pod) {
+				remaining.Budgets = append(remaining.Budgets, budget)
+			}
+		}
+		pods = append(pods, remaining)
+	}
+	return pods
+}
+
+// Departures are the times at which the pods that a drain began with went away.
+func Departures(t *timeline.Timeline, node string, drain timeline.Span) []time.Time {
+	var times []time.Time
+	for _, series := range t.EverOn(node) {
+		pod := series.AtOrFirst(drain.From)
+		if pod == nil || pod.Spec.NodeName != node || !evicted(pod) || (series.Changes[0].Time.After(drain.From) && pod.CreationTimestamp.After(drain.From)) {
+			continue
+		}
+		for _, change := range series.Changes {
+			if change.Deleted && change.Object.UID == pod.UID && drain.Contains(change.Time) {
+				times = append(times, change.Time)
+			}
+		}
+	}
+	return times
+}
+
+// evicted leaves out what a drain skips: mirror pods and DaemonSets' running pods.
+func evicted(pod *corev1.Pod) bool {
+	_, mirror := pod.Annotations[corev1.MirrorPodAnnotationKey]
+	return !mirror && (timeline.PodFinished(pod) || !strings.HasPrefix(timeline.WorkloadOf(pod), "DaemonSet/"))
+}
+
+// Selects says whether a PDB covers a pod of its namespace.
+func Selects(budget *policyv1.PodDisruptionBudget, pod *corev1.Pod) bool {
+	selector, err := metav1.LabelSelectorAsSelector(budget.Spec.Selector)
+	if err != nil || (selector.Empty() && budget.APIVersion == "policy/v1beta1") {
+		return false
+	}
+	return selector.Matches(labels.Set(pod.Labels))
+}
+
+// Hold is how PDBs stand in the way of an eviction.
+type Hold int
+
+// The holds. The last two never lift by themselves.
+const (
+	NotHeld Hold = iota
+	// Exhausted budgets would allow the eviction if more pods were healthy.
+	Exhausted
+	Impossible
+	Overlapping
+)
+
+// Hold follows the eviction API's own rules.
+func (p Pod) Hold(t *timeline.Timeline, at time.Time) Hold {
+	if len(p.Budgets) == 0 || p.DeletionTimestamp != nil || p.Status.Phase == corev1.PodPending || timeline.PodFinished(p.Pod) {
+		return NotHeld
+	}
+	if len(p.Budgets) > 1 {
+		return Overlapping
+	}
+	budget := p.Budgets[0]
+	status := budget.Status
+	if !timeline.PodReady(p.Pod) && (ptr.Deref(budget.Spec.UnhealthyPodEvictionPolicy, "") == policyv1.AlwaysAllow ||
+		(status.CurrentHealthy >= status.DesiredHealthy && status.DesiredHealthy > 0)) {
+		return NotHeld
+	}
+	switch {
+	case status.ObservedGeneration < budget.Generation:
+		return Exhausted
+	case status.DisruptionsAllowed > 0:
+		return NotHeld
+	case impossible(t, budget, at):
+		return Impossible
+	}
+	return Exhausted
+}
+
+// Guard says whether a PDB protects the control plane's quorum through guard pods.
+func Guard(budget *policyv1.PodDisruptionBudget) bool {
+	return strings.HasPrefix(budget.Namespace, "openshift-") && strings.Contains(budget.Name, "-guard")
+}
+
+// impossible says whether a PDB allows no eviction even with all its pods healthy.
+func impossible(t *timeline.Timeline, budget *policyv1.PodDisruptionBudget, at time.Time) bool {
+	if Guard(budget) {
+		return false // its pods come and go with the control-plane nodes
+	}
+	if minimum := budget.Spec.MinAvailable; minimum == nil || minimum.Type == intstr.String {
+		// The controller has worked these out from the workload's scale.
+		return budget.Status.ExpectedPods > 0 && budget.Status.DesiredHealthy >= budget.Status.ExpectedPods
+	}
+	return budget.Spec.MinAvailable.IntVal >= Replicas(t, budget, at)
+}
+
+// Replicas is how many pods a PDB should cover. Its own count misses a pod
+// that has not been replaced yet, so the workloads are asked, or else its past.
+func Replicas(t *timeline.Timeline, budget *policyv1.PodDisruptionBudget, at time.Time) int32 {
+	var replicas int32
+	counted := map[string]bool{}
+	for _, pod := range timeline.At(at, t.Pods.In(budget.Namespace)) {
+		key := timeline.WorkloadOf(pod)
+		if !Selects(budget, pod) || timeline.PodFinished(pod) || counted[key] {
+			continue
+		}
+		workload := t.Workloads.Series(pod.Namespace, key).At(at)
+		if workload == nil {
+			for _, change := range t.Budgets.Series(budget.Namespace, budget.Name).Changes {
+				if !change.Time.After(at) {
+					replicas = max(replicas, change.Object.Status.ExpectedPods)
+				}
+			}
+			return replicas
+		}
+		counted[key], replicas = true, replicas+workload.Wanted
+	}
+	return replicas
+}

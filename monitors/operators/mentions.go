@@ -1,0 +1,55 @@
+package operators
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
+)
+
+// Only the wording of a message says whom the CVO waits on. These are the
+// phrases that come before a list of operators, from 4.4 to today.
+var mention = regexp.MustCompile(`(?:waiting (?:up to \d+ minutes )?on|minutes and|these operators:|still updating:|[Cc]luster operators?) ([a-z0-9.-]*[a-z0-9](?:, [a-z0-9.-]*[a-z0-9])*)`)
+
+// NamedIn returns the cluster's operators that a message of ClusterVersion names.
+func NamedIn(t *timeline.Timeline, message string) []string {
+	var names []string
+	for rest := message; ; {
+		match := mention.FindStringSubmatchIndex(rest)
+		if match == nil {
+			return names
+		}
+		for name := range strings.SplitSeq(rest[match[2]:match[3]], ", ") {
+			if len(t.Operators.Series("", name).Changes) > 0 && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+		rest = rest[match[2]:] // what was taken for a name may begin the next phrase
+	}
+}
+
+// WaitedOn returns the operators that ClusterVersion says it is waiting on.
+func WaitedOn(t *timeline.Timeline, cv *configv1.ClusterVersion) []string {
+	progressing := timeline.Condition(cv.Status.Conditions, configv1.OperatorProgressing)
+	if progressing.Status != configv1.ConditionTrue {
+		return nil
+	}
+	return NamedIn(t, progressing.Message+"\n"+timeline.Condition(cv.Status.Conditions, "Failing").Message)
+}
+
+func firstMentions(t *timeline.Timeline, window timeline.Span) map[string]time.Time {
+	first := map[string]time.Time{}
+	for _, change := range t.Version().Changes {
+		if change.Time.Before(window.From) || change.Time.After(window.Last()) {
+			continue
+		}
+		for _, name := range WaitedOn(t, change.Object) {
+			first[name] = timeline.Earliest(first[name], change.Time)
+		}
+	}
+	return first
+}

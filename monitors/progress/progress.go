@@ -1,0 +1,99 @@
+// Package progress finds when an upgrade last moved. Only steps that cannot
+// repeat count, so neither a changing message nor a crash loop is progress.
+package progress
+
+import (
+	"strings"
+	"time"
+
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/monitors/drain"
+	"github.com/upgradecheck/upgradecheck/monitors/operators"
+)
+
+// Last is the time of a hop's latest step forward.
+func Last(t *timeline.Timeline, hop timeline.Hop, all []operators.Operator, nodes []drain.Node, pools []drain.Pool) time.Time {
+	last := timeline.Latest(hop.Window.From, hop.Accepted, hop.Completed)
+	if hop.Accepted.IsZero() {
+		return last
+	}
+	step := func(span timeline.Span) {
+		if last = timeline.Latest(last, span.From); !span.Open {
+			last = timeline.Latest(last, span.To)
+		}
+	}
+	for _, operator := range all {
+		step(operator.Work)
+		if co := t.Operators.Series("", operator.Name).At(hop.Window.To); operator.Started() {
+			for _, namespace := range operators.LayoutOf(co).Namespaces {
+				for _, workload := range t.Workloads.In(namespace) {
+					last = timeline.Latest(last, Rollout(workload, operator.Work))
+				}
+				last = timeline.Latest(last, staticPods(t, namespace, operator.Work))
+			}
+		}
+	}
+	for _, node := range nodes {
+		if len(node.Drains) > 0 {
+			step(node.Drains[0])
+			last = timeline.Latest(append(drain.Departures(t, node.Name, node.Drains[0]), last)...)
+		}
+		if len(node.Reboots) > 0 {
+			step(node.Reboots[0])
+		}
+	}
+	for _, pool := range pools {
+		step(pool.Work)
+		last = timeline.Latest(last, mostUpdated(t, pool))
+	}
+	return last
+}
+
+// Rollout is when, in a window, a workload last had more of its pods updated or
+// available than at any time since its spec first changed. It is zero if never.
+func Rollout(series *timeline.Series[timeline.Workload], window timeline.Span) (last time.Time) {
+	var updated, available int32
+	rolling := false
+	for _, change := range series.Changes {
+		w := change.Object
+		if change.Deleted || w.Unobserved() || change.Time.After(window.To) {
+			continue
+		}
+		if change.Time.Before(window.From) && w.RolledOut() {
+			rolling = false
+			continue
+		}
+		if !rolling {
+			rolling, updated, available = !w.RolledOut(), w.Updated, min(w.Available, w.Updated)
+			continue
+		}
+		if nowAvailable := min(w.Available, w.Updated); w.Updated > updated || nowAvailable > available {
+			updated, available = max(updated, w.Updated), max(available, nowAvailable)
+			if window.Contains(change.Time) {
+				last = change.Time
+			}
+		}
+	}
+	return last
+}
+
+// staticPods is when an installer last put a new revision of a static pod on a node.
+func staticPods(t *timeline.Timeline, namespace string, window timeline.Span) (last time.Time) {
+	for _, series := range t.Pods.In(namespace) {
+		if created := series.Changes[0].Time; strings.HasPrefix(series.Name, "installer-") && !strings.Contains(series.Name, "-retry-") && window.Contains(created) {
+			last = timeline.Latest(last, created)
+		}
+	}
+	return last
+}
+
+func mostUpdated(t *timeline.Timeline, pool drain.Pool) (last time.Time) {
+	var most int32
+	for _, change := range t.Pools.Series("", pool.Name).Changes {
+		status := change.Object.Status
+		if pool.Work.Contains(change.Time) && status.UpdatedMachineCount > most && status.UpdatedMachineCount < status.MachineCount {
+			most, last = status.UpdatedMachineCount, change.Time
+		}
+	}
+	return last
+}
