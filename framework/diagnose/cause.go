@@ -165,7 +165,7 @@ func (c Cause) String() string {
 	text.WriteString(c.FirstLine())
 	line("", c.standing())
 	if c.Headline != "" {
-		line("", fmt.Sprintf("ClusterVersion says: %s", c.Headline))
+		line("", fmt.Sprintf("ClusterVersion said: %s", c.Headline))
 	}
 	line("Victims, not causes: ", words.List(names(c.Victims)))
 	var commands []string

@@ -84,7 +84,8 @@ func (d *Diagnosis) addBystanders(t *timeline.Timeline, c config.Config, upgrade
 }
 
 // explain looks at the time of a violation. For one that has healed, the last
-// moment may already show the recovery, so the middle is tried first.
+// moment may already show the recovery, so the middle is tried first; a later
+// look that finds the same cause knows more of how long it lasted.
 func explain(s scene) []Cause {
 	v := s.violation
 	moments := []time.Time{v.Last()}
@@ -93,7 +94,8 @@ func explain(s scene) []Cause {
 	}
 	var best []Cause
 	for _, s.at = range moments {
-		if causes := s.complete(s.follow()); len(best) == 0 || depth(causes) > depth(best) {
+		causes := s.complete(s.follow())
+		if len(best) == 0 || depth(causes) > depth(best) || slices.EqualFunc(causes, best, func(a, b Cause) bool { return a.Key() == b.Key() }) {
 			best = causes
 		}
 	}

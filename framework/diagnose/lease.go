@@ -52,7 +52,7 @@ func (s scene) leaderAbsent(a absence, accountsForIt bool) Cause {
 	s.at = a.Last()
 	cause := Cause{
 		Code: CVOLeaderAbsent, Confidence: Confirmed, Subject: lease, urgency: afterPatience,
-		Summary: fmt.Sprintf("no cluster-version operator held the lease for %s, so nothing acted on ClusterVersion", words.Duration(a.Length())),
+		Summary: fmt.Sprintf("no live cluster-version operator held the lease for %s, so nothing acted on ClusterVersion", words.Duration(a.Length())),
 		Remedy: steps("allow for it: a successor waits out a lease that was not released ("+words.Duration(a.before.Duration)+" plus jitter), then goes on by itself",
 			s.cli("-n %s logs deployment/cluster-version-operator --previous", lease.Namespace)+"   (shows why the holder went away)"),
 	}
@@ -105,7 +105,8 @@ func (s scene) controllerManager() (Cause, bool) {
 	var since time.Time
 	for _, series := range s.t.Workloads.All() {
 		if first := series.Since(s.at, (*timeline.Workload).Unobserved); s.lasting(first) {
-			ignored, since = append(ignored, series.Namespace+"/"+series.Name), timeline.Earliest(since, first)
+			w := series.At(s.at)
+			ignored, since = append(ignored, w.Kind+" "+w.Namespace+"/"+w.Name), timeline.Earliest(since, first)
 		}
 	}
 	cause := Cause{

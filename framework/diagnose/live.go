@@ -31,7 +31,8 @@ func Established(t *timeline.Timeline, c config.Config, u *invariant.Upgrade, re
 			}
 		}
 	}
-	return d.Causes
+	// While a run goes on, the evidence may yet come.
+	return slices.DeleteFunc(d.Causes, func(cause Cause) bool { return cause.Code == Unknown })
 }
 
 // waits are all that the upgrade is waiting for, whether or not that is late yet.

@@ -7,10 +7,12 @@ import (
 	"strings"
 	"time"
 
+	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/upgradecheck/upgradecheck/framework/internal/words"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/monitors/drain"
 	"github.com/upgradecheck/upgradecheck/monitors/operators"
 	"github.com/upgradecheck/upgradecheck/monitors/progress"
 )
@@ -48,8 +50,24 @@ func (o suspect) changed(series *timeline.Series[timeline.Workload]) bool {
 	return now != nil && (before == nil || before.Generation != now.Generation)
 }
 
+// updatingNodes says whether it is the machine-config operator, at work on a pool that it waits for.
+func (o suspect) updatingNodes() bool {
+	return o.Name == "machine-config" && (!o.t.Has("MachineConfigPool") || slices.ContainsFunc(timeline.At(o.at, o.t.Pools.In("")),
+		func(pool *mcfgv1.MachineConfigPool) bool { return drain.Required(pool) && drain.Behind(pool) }))
+}
+
+// worksElsewhere says whether its workloads are only a part of what it rolls out.
+func (o suspect) worksElsewhere() bool {
+	return o.updatingNodes() || slices.ContainsFunc(o.pods(false), static)
+}
+
+func static(pod *corev1.Pod) bool {
+	_, mirror := pod.Annotations[corev1.MirrorPodAnnotationKey]
+	return mirror
+}
+
 func (o suspect) rolling() bool {
-	return slices.ContainsFunc(o.workloads(), func(w *timeline.Series[timeline.Workload]) bool { return o.changed(w) && !w.At(o.at).RolledOut() })
+	return o.updatingNodes() || slices.ContainsFunc(o.workloads(), func(w *timeline.Series[timeline.Workload]) bool { return o.changed(w) && !w.At(o.at).RolledOut() })
 }
 
 // rolledOut is when the last operand finished. It is zero if none rolled, or one still does.
@@ -70,6 +88,9 @@ func (o suspect) rolledOut() (link Link, finished time.Time) {
 }
 
 func (o suspect) lastStep() (last time.Time) {
+	if o.worksElsewhere() {
+		return o.upgrade.Quiet.From
+	}
 	for _, series := range o.workloads() {
 		last = timeline.Latest(last, progress.Rollout(series, timeline.Span{From: o.work.Work.From, To: o.at}))
 	}
@@ -80,9 +101,8 @@ func (o suspect) pods(own bool) (pods []*corev1.Pod) {
 	for _, namespace := range o.layout.Namespaces {
 		for _, pod := range timeline.At(o.at, o.t.Pods.In(namespace)) {
 			key := timeline.WorkloadOf(pod)
-			_, static := pod.Annotations[corev1.MirrorPodAnnotationKey]
 			// Installers, jobs and catalogs fail often, and no operator waits for them to be ready.
-			if (key != "" || static) && !timeline.PodFinished(pod) && o.concerns(namespace, key) && o.owns(namespace, key) == own {
+			if (key != "" || static(pod)) && !timeline.PodFinished(pod) && o.concerns(namespace, key) && o.owns(namespace, key) == own {
 				pods = append(pods, pod)
 			}
 		}

@@ -245,7 +245,7 @@ func (o suspect) statusStale() []Cause {
 	rollout, rolledOut := o.rolledOut()
 	written := o.series.Since(o.at, func(co *configv1.ClusterOperator) bool { return co == o.ClusterOperator })
 	since := timeline.Latest(rolledOut, written)
-	if !o.behind() || !operators.Progressing(o.ClusterOperator) || rolledOut.IsZero() || written.After(rolledOut.Add(settleTime)) || !o.lasting(since) {
+	if !o.behind() || !operators.Progressing(o.ClusterOperator) || o.worksElsewhere() || rolledOut.IsZero() || written.After(rolledOut.Add(settleTime)) || !o.lasting(since) {
 		return nil
 	}
 	cause := Cause{

@@ -152,7 +152,7 @@ func (s scene) addressMismatch(pod *corev1.Pod) (Cause, bool) {
 	since, trouble := s.unreadySince(pod), s.trouble(pod)
 	return Cause{
 		Code: PodAddressMismatch, Confidence: Confirmed, Subject: podRef(pod), group: "network", since: since, urgency: atOnce,
-		Summary: fmt.Sprintf("pod %s is unreachable at its address", podRef(pod)),
+		Summary: fmt.Sprintf("pod %s is unreachable", podRef(pod)),
 		Chain: []Link{
 			s.link(trouble.command, trouble.text, "Pod %s on %s has been unready for %s: %s.", podRef(pod), pod.Spec.NodeName, s.age(since), trouble.text),
 			s.link(s.get(podRef(pod)), "status.podIP and the annotation k8s.ovn.org/pod-networks", "Its status.podIP is %s, but OVN programmed %s.", own, programmed),

@@ -41,6 +41,8 @@ func (u *Upgrade) cutShort() string {
 		return ""
 	case t.Header == nil:
 		return "the recording ends before the upgrade does"
+	case t.Ended == recording.EndStalled:
+		return "the recording ends before a stall could be seen"
 	case t.Ended == recording.EndTimeout:
 		return "--timeout ended the recording before the upgrade did"
 	case t.Ended == recording.EndInterrupted || t.Ended == recording.EndError:
@@ -76,16 +78,16 @@ func (u *Upgrade) unfinished(r Result) Result {
 	return r
 }
 
-// stuck says whether the hop stalled, and we could see that it did.
-func (u *Upgrade) stuck() bool {
+// wentBlind says whether the quiet may be ours: a watch broke for good before the stall timeout had passed.
+func (u *Upgrade) wentBlind() bool {
 	for _, kind := range []string{"ClusterVersion", "ClusterOperator", "Node", "MachineConfigPool"} {
 		for _, gap := range u.timeline.Gaps(kind, u.Quiet) {
 			if gap.Open && gap.From.Sub(u.Quiet.From) < u.config.StallTimeout.Duration {
-				return false
+				return true
 			}
 		}
 	}
-	return u.Stalled
+	return false
 }
 
 // blindEdges is how far off a span's length may be, because one of its ends fell in a gap.

@@ -73,7 +73,7 @@ func Complete() Invariant[*Upgrade] {
 			r := BeAcknowledgedWithin(u.config.Budgets.Acknowledgement)(u)
 			r.Message = fmt.Sprintf("the upgrade to %s never started, since its request was not accepted", u.To)
 			return r
-		case u.stuck():
+		case u.Stalled:
 			r := result(Fail, "the upgrade to %s stalled: nothing has progressed for %s", u.To, words.Duration(u.Quiet.Length()))
 			if !u.Completed.IsZero() {
 				r.Message += ", although ClusterVersion says Completed"
@@ -107,7 +107,7 @@ func CompleteWithin(budget config.Budget) Invariant[*Upgrade] {
 		switch {
 		case !u.Completed.IsZero():
 			return r
-		case u.stuck() && r.Outcome != Fail:
+		case u.Stalled && r.Outcome != Fail:
 			return result(Skip, "the upgrade stalled, so it has no duration")
 		}
 		return u.unfinished(r)

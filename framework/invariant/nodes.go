@@ -60,7 +60,7 @@ func (u *Upgrade) judgeDrain(node string, span timeline.Span, budget config.Budg
 		}
 	}
 	r := grade(what, span.Length(), u.blindEdges("Node", span), budget)
-	if span.Open && u.stuck() && r.Outcome != Fail {
+	if span.Open && u.Stalled && r.Outcome != Fail {
 		r = result(Fail, "%s, and the upgrade has stalled", what)
 	}
 	r = r.about(u.violation(Drain, node, span))
@@ -120,7 +120,7 @@ func (u *Upgrade) judgePool(pool drain.Pool, budget config.Budget) Result {
 	}
 	what := fmt.Sprintf("pool %s has %s after %s", pool.Name, count, words.Duration(pool.Work.Length()))
 	r := grade(what, pool.Work.Length(), blind, budget)
-	if u.stuck() && r.Outcome != Fail {
+	if u.Stalled && r.Outcome != Fail {
 		r = result(Fail, "%s, and has stalled", what)
 	}
 	return u.unfinished(r.about(violation))
@@ -156,7 +156,7 @@ func (u *Upgrade) judgeReadiness(node drain.Node) (results []Result) {
 	for i, span := range node.Reboots {
 		if i > 0 {
 			fail(span, "after it had already gone unready once")
-		} else if span.Open && u.stuck() {
+		} else if span.Open && u.Stalled {
 			fail(span, "and did not come back from its update")
 		}
 	}

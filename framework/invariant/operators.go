@@ -35,14 +35,14 @@ func FinishWithin(budget config.Budget) Invariant[Operator] {
 		case !u.Completed.IsZero() && u.blindEdges("ClusterOperator", timeline.Span{From: u.Window.To, To: u.Window.To}) == 0 && u.outlasted():
 			violation.Span = timeline.Span{From: timeline.Earliest(work.From, u.Completed), To: u.Window.To, Open: true}
 			return result(Fail, "%s still reports %s, although ClusterVersion completed %s", o.Name, version, u.To).about(violation)
-		case !o.Started() && u.Completed.IsZero() && (u.stuck() || u.cutShort() == ""):
+		case !o.Started() && u.Completed.IsZero() && (u.Stalled || u.cutShort() == ""):
 			return result(Skip, "the upgrade ended before it reached %s", o.Name)
 		case !o.Started():
 			return u.unfinished(result(Pass, "%s had not started", o.Name))
 		}
 		what := fmt.Sprintf("%s reports %s after %s of work on %s", o.Name, version, words.Duration(work.Length()), u.To)
 		r := grade(what, work.Length(), u.blindEdges("ClusterOperator", work), budget)
-		if u.stuck() && r.Outcome != Fail {
+		if u.Stalled && r.Outcome != Fail {
 			r = result(Fail, "%s, and the upgrade has stalled", what)
 		}
 		return u.unfinished(r.about(violation))

@@ -97,7 +97,7 @@ func measure(t *timeline.Timeline, c config.Config, hop timeline.Hop) *Upgrade {
 	u.Quiet = timeline.Span{From: progress.Last(t, hop, all, u.Nodes, u.Pools), To: hop.Window.To, Open: true}
 	// Until a request is accepted, the acknowledgement's budget is the one that counts.
 	awaited := !hop.Accepted.IsZero() || u.Quiet.Length() >= c.Budgets.Acknowledgement.Fail.Duration
-	u.Stalled = !u.None && u.Finished.IsZero() && hop.Window.Open && awaited && u.Quiet.Length() >= c.StallTimeout.Duration
+	u.Stalled = !u.None && u.Finished.IsZero() && hop.Window.Open && awaited && u.Quiet.Length() >= c.StallTimeout.Duration && !u.wentBlind()
 	return u
 }
 

@@ -2,6 +2,7 @@ package collect
 
 import (
 	"context"
+	"io"
 	"slices"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/rest"
 
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
@@ -54,9 +56,9 @@ func podLogs(ctx context.Context, c *cluster.Cluster, name types.NamespacedName)
 		}
 		for _, previous := range wanted {
 			log := recording.Log{Namespace: pod.Namespace, Pod: pod.Name, Container: container.Name, Previous: previous}
-			text, err := client.GetLogs(pod.Name, &corev1.PodLogOptions{
+			text, err := readAll(ctx, client.GetLogs(pod.Name, &corev1.PodLogOptions{
 				Container: container.Name, Previous: previous, TailLines: new(int64(logLines)), LimitBytes: new(int64(logBytes)),
-			}).DoRaw(ctx)
+			}))
 			if err != nil {
 				log.Error = recording.RedactText(err.Error())
 			} else {
@@ -66,4 +68,14 @@ func podLogs(ctx context.Context, c *cluster.Cluster, name types.NamespacedName)
 		}
 	}
 	return logs
+}
+
+// readAll streams, since only then does client-go pass on the server's own error.
+func readAll(ctx context.Context, request *rest.Request) ([]byte, error) {
+	stream, err := request.Stream(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer stream.Close()
+	return io.ReadAll(stream)
 }

@@ -143,7 +143,7 @@ func (l *Lab) startOperators(ctx context.Context, cluster *kube.Cluster, plan *s
 			if plan.APIOutage > 0 {
 				return l.controlPlane.KillAPIServers(ctx, binDir, plan.APIOutage)
 			}
-			return l.controlPlane.RollAPIServers(ctx, binDir)
+			return l.controlPlane.RollAPIServers(ctx, binDir, func(i int) { runInstaller(ctx, cluster.Clients, plan.Masters[i]) })
 		}),
 	}
 	for _, component := range payload.Operators {
@@ -152,6 +152,17 @@ func (l *Lab) startOperators(ctx context.Context, cluster *kube.Cluster, plan *s
 			Defects: plan.Operators[component.Name], Extension: extensions[component.Name],
 		}
 		go standIn.Run(ctx)
+	}
+}
+
+// runInstaller leaves the pod that precedes each static pod's restart on a real
+// cluster. It is the only sign of progress within that rollout, and best effort.
+func runInstaller(ctx context.Context, clients *kube.Clients, node string) {
+	const namespace = "openshift-kube-apiserver"
+	template := kube.PodTemplate("installer", payload.ComponentImage("installer", "1.0"), "")
+	template.GenerateName, template.Spec.NodeName, template.Spec.RestartPolicy = "installer-"+node+"-", node, corev1.RestartPolicyNever
+	if clients.EnsureNamespace(ctx, namespace) == nil {
+		_, _ = clients.CoreV1().Pods(namespace).Create(ctx, &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}, metav1.CreateOptions{})
 	}
 }
 

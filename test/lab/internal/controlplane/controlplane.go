@@ -134,9 +134,10 @@ func (c *ControlPlane) OpenRoute(ctx context.Context, user string, patience time
 	}, path)
 }
 
-// RollAPIServers replaces the API servers gracefully, one at a time.
-func (c *ControlPlane) RollAPIServers(ctx context.Context, binDir string) error {
-	for _, s := range c.apiServers {
+// RollAPIServers replaces the API servers gracefully, one at a time, and tells next before each.
+func (c *ControlPlane) RollAPIServers(ctx context.Context, binDir string, next func(index int)) error {
+	for i, s := range c.apiServers {
+		next(i)
 		s.stop(stopGrace)
 		if err := s.start(ctx, binDir); err != nil {
 			return err

@@ -13,7 +13,7 @@ import (
 
 const (
 	// degradedPatience stands for the 40 minutes that a Degraded operator gets.
-	degradedPatience = 5 * time.Second
+	degradedPatience = 10 * time.Second
 	// slowPatience stands for the 30 minutes after which an operator is called slow.
 	slowPatience = 20 * time.Second
 	// deadline45 stands for the hour that release 4.5 gives the whole upgrade.

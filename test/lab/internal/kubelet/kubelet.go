@@ -123,7 +123,7 @@ func (k *Kubelet) Register(ctx context.Context, name, role string, annotations m
 			Labels: map[string]string{corev1.LabelHostname: name, kube.RoleLabel(role): ""},
 		},
 		Status: corev1.NodeStatus{
-			Addresses: []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: "127.0.0.1"}},
+			Addresses: []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: "127.0.0.1"}, {Type: corev1.NodeHostName, Address: name}},
 			NodeInfo:  corev1.NodeSystemInfo{BootID: string(uuid.NewUUID()), KubeletVersion: "v" + payload.Initial.Kubernetes},
 		},
 	}, metav1.CreateOptions{})

@@ -191,7 +191,7 @@ func (o *Operator) report(ctx context.Context, status *configv1.ClusterOperatorS
 func (o *Operator) inertia() time.Duration {
 	switch o.Name {
 	case "monitoring":
-		return 20 * time.Second
+		return 22 * time.Second
 	case "image-registry", "machine-api", "dns", "network":
 		return 10 * time.Minute
 	}

@@ -101,27 +101,40 @@ func (a app) deploy(ctx context.Context, lab *Lab, preferredNode string) error {
 	if err := lab.ApplyDeployment(ctx, kube.Deployment(a.namespace, a.name, a.replicas, template)); err != nil {
 		return err
 	}
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	// The pods come first: of two PDBs on one pod, only one is told when that pod changes.
+	if err := kube.Until(ctx, func() error { return a.running(ctx, lab) }); err != nil {
+		return err
+	}
 	for i, minAvailable := range a.budgets {
 		budget := kube.Budget(a.namespace, fmt.Sprintf("%s-pdb%d", a.name, i+1), a.name, minAvailable)
 		if _, err := lab.PolicyV1().PodDisruptionBudgets(a.namespace).Create(ctx, budget, metav1.CreateOptions{}); err != nil {
 			return err
 		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
-	defer cancel()
-	return kube.Until(ctx, func() error { return a.settled(ctx, lab) })
+	return kube.Until(ctx, func() error { return a.counted(ctx, lab) })
 }
 
-func (a app) settled(ctx context.Context, lab *Lab) error {
+// running asks the Deployment too, whose status shows what the controller manager has seen.
+func (a app) running(ctx context.Context, lab *Lab) error {
+	deployment, err := lab.AppsV1().Deployments(a.namespace).Get(ctx, a.name, metav1.GetOptions{})
+	if err != nil {
+		return err
+	}
 	var running int32
 	for _, pod := range lab.PodsOf(a.namespace, a.name) {
 		if pod.Status.Phase == corev1.PodRunning {
 			running++
 		}
 	}
-	if running < a.replicas {
+	if running < a.replicas || deployment.Status.ReadyReplicas < a.replicas-a.unready {
 		return fmt.Errorf("%d of %d pods of %s run", running, a.replicas, a.name)
 	}
+	return nil
+}
+
+func (a app) counted(ctx context.Context, lab *Lab) error {
 	budgets, err := lab.PolicyV1().PodDisruptionBudgets(a.namespace).List(ctx, metav1.ListOptions{})
 	if err != nil {
 		return err

@@ -1,0 +1,243 @@
+package replay
+
+import (
+	"bytes"
+	"encoding/xml"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/jstemmer/go-junit-report/v2/junit"
+
+	"github.com/upgradecheck/upgradecheck/framework/diagnose"
+	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/report"
+	"github.com/upgradecheck/upgradecheck/framework/run"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/test/conformance"
+)
+
+type expectation struct {
+	Exit  int    `json:"exit"`
+	State string `json:"state"`
+	// Checks maps a part of a name to the result of the one check that has it.
+	Checks map[string]invariant.Outcome `json:"checks"`
+	// Causes are all of them in order, each as "Code subject confidence" with any of "preexisting" and "healed".
+	Causes  []string `json:"causes"`
+	Victims []string `json:"victims"`
+	Says    []string `json:"says"`
+	Never   []string `json:"never"`
+	// Live, if given, are the codes that a live run would have printed by the end.
+	Live *[]diagnose.Code `json:"live"`
+}
+
+func read(t *testing.T, content []byte) *timeline.Timeline {
+	t.Helper()
+	tl, err := timeline.Read(t.Name(), bytes.NewReader(content))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return tl
+}
+
+func judge(t *testing.T, tl *timeline.Timeline, preflight *string) *report.Report {
+	t.Helper()
+	settings, err := run.RecordedConfig(tl)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var r *report.Report
+	if preflight != nil {
+		r, err = run.JudgePreflight(tl, settings, *preflight, "")
+	} else {
+		r, err = run.Judge(tl, settings, "")
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, check := range r.Checks {
+		if strings.Contains(check.Message, "the spec gave no result") {
+			t.Errorf("%s: %s", check.Name, check.Message)
+		}
+	}
+	return r
+}
+
+func casePaths(t *testing.T) []string {
+	t.Helper()
+	paths, err := filepath.Glob("testdata/cases/*.yaml")
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("no cases: %v", err)
+	}
+	return paths
+}
+
+func TestCases(t *testing.T) {
+	for _, path := range casePaths(t) {
+		t.Run(strings.TrimSuffix(filepath.Base(path), ".yaml"), func(t *testing.T) {
+			s := readStory(t, path)
+			tl := read(t, s.record(t))
+			s.Want.verify(t, judge(t, tl, s.Preflight))
+			if s.Want.Live != nil {
+				if got := liveCodes(t, tl); !slices.Equal(got, *s.Want.Live) {
+					t.Errorf("a live run names %v, want %v", got, *s.Want.Live)
+				}
+			}
+		})
+	}
+}
+
+func liveCodes(t *testing.T, tl *timeline.Timeline) (codes []diagnose.Code) {
+	t.Helper()
+	settings, err := run.RecordedConfig(tl)
+	if err != nil {
+		t.Fatal(err)
+	}
+	upgrades := invariant.Measure(tl, settings)
+	u := upgrades[len(upgrades)-1]
+	for _, cause := range diagnose.Established(tl, settings, u, u.Results()) {
+		codes = append(codes, cause.Code)
+	}
+	return codes
+}
+
+func (want expectation) verify(t *testing.T, r *report.Report) {
+	t.Helper()
+	var text strings.Builder
+	if err := r.WriteText(&text); err != nil {
+		t.Fatal(err)
+	}
+	defer func() {
+		if t.Failed() {
+			t.Log(text.String())
+		}
+	}()
+	if r.ExitCode() != want.Exit || (want.State != "" && r.State != want.State) {
+		t.Errorf("exit %d and state %s, want %d and %q", r.ExitCode(), r.State, want.Exit, want.State)
+	}
+	for part, outcome := range want.Checks {
+		checks := slices.DeleteFunc(slices.Clone(r.Checks), func(c report.Check) bool { return !strings.Contains(c.Name, part) })
+		if len(checks) != 1 || checks[0].Result != outcome {
+			t.Errorf("want one check with %q, and %s; got %+v", part, outcome, checks)
+		}
+	}
+	if got := summarize(r.Causes); !slices.Equal(got, want.Causes) {
+		t.Errorf("causes are %q, want %q", got, want.Causes)
+	}
+	if len(r.Causes) > 0 && want.Victims != nil {
+		var victims []string
+		for _, victim := range r.Causes[0].Victims {
+			victims = append(victims, victim.Name)
+		}
+		if slices.Sort(victims); !slices.Equal(victims, want.Victims) {
+			t.Errorf("victims are %v, want %v", victims, want.Victims)
+		}
+	}
+	for _, phrase := range want.Says {
+		if !strings.Contains(text.String(), phrase) {
+			t.Errorf("it does not say %q", phrase)
+		}
+	}
+	for _, phrase := range append(want.Never, "%!") {
+		if strings.Contains(text.String(), phrase) {
+			t.Errorf("it says %q", phrase)
+		}
+	}
+	verifyExplained(t, r)
+}
+
+func summarize(causes []diagnose.Cause) (lines []string) {
+	for _, c := range causes {
+		line := string(c.Code) + " " + c.Subject.String() + " " + string(c.Confidence)
+		if c.Preexisting {
+			line += " preexisting"
+		}
+		if c.Healed {
+			line += " healed"
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// verifyExplained holds every report to the rules for a diagnosis.
+func verifyExplained(t *testing.T, r *report.Report) {
+	t.Helper()
+	for _, cause := range r.Causes {
+		if cause.Remedy == "" || len(cause.Chain) == 0 || strings.Contains(cause.Summary, "\n") {
+			t.Errorf("%s needs a remedy, a chain and a one-line summary", cause.Code)
+		}
+		if cause.Confidence == diagnose.Unsure && cause.Missing == "" {
+			t.Errorf("%s does not say what is missing", cause.Code)
+		}
+		for _, link := range cause.Chain {
+			if link.Statement == "" || link.Evidence == "" || link.Command == "" {
+				t.Errorf("%s has an incomplete link: %+v", cause.Code, link)
+			}
+		}
+	}
+	var encoded bytes.Buffer
+	var suites junit.Testsuites
+	if err := r.WriteJUnit(&encoded); err != nil {
+		t.Fatal(err)
+	}
+	if err := xml.Unmarshal(encoded.Bytes(), &suites); err != nil {
+		t.Fatal(err)
+	}
+	for _, testcase := range suites.Suites[0].Testcases {
+		if f := testcase.Failure; f != nil && f.Type == "fail" && !strings.HasPrefix(f.Data, "cause=") && !strings.HasPrefix(testcase.Name, "[preflight]") {
+			t.Errorf("the junit failure of %q names no cause: %s", testcase.Name, f.Data)
+		}
+	}
+}
+
+func TestEverySpecFailsAndEveryCauseIsFoundInSomeCase(t *testing.T) {
+	var failing, codes []string
+	for _, path := range casePaths(t) {
+		want := readStory(t, path).Want
+		for part, outcome := range want.Checks {
+			if outcome == invariant.Fail {
+				failing = append(failing, strings.ReplaceAll(part, "dns", "<name>"))
+			}
+		}
+		for _, cause := range want.Causes {
+			codes = append(codes, strings.Fields(cause)[0])
+		}
+	}
+	for _, suite := range []conformance.Suite{conformance.AnyUpgrade(), conformance.Preflight(invariant.Cluster{})} {
+		specs, err := suite.Specs("")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, spec := range specs {
+			if !slices.ContainsFunc(failing, func(part string) bool { return strings.Contains(spec.Name, part) }) {
+				t.Errorf("no case fails %q", spec.Name)
+			}
+		}
+	}
+	for _, entry := range diagnose.Catalogue() {
+		if !slices.Contains(codes, string(entry.Code)) {
+			t.Errorf("no case gives %s", entry.Code)
+		}
+	}
+}
+
+// A live run calls the invariants without Ginkgo, and must not drift from the specs.
+func TestLiveResultsAreThoseOfTheSpecs(t *testing.T) {
+	for _, path := range casePaths(t) {
+		tl := read(t, readStory(t, path).record(t))
+		settings, err := run.RecordedConfig(tl)
+		if err != nil {
+			t.Fatal(err)
+		}
+		upgrades := invariant.Measure(tl, settings)
+		if len(upgrades) > 1 {
+			continue
+		}
+		same := func(r invariant.Result, c report.Check) bool { return r.Outcome == c.Result && r.Message == c.Message }
+		if !slices.EqualFunc(upgrades[0].Results(), judge(t, tl, nil).Checks, same) {
+			t.Errorf("%s: Upgrade.Results differs from the specs", path)
+		}
+	}
+}

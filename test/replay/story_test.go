@@ -1,0 +1,197 @@
+// Package replay tests everything right of the recording: real traces,
+// recordings of each format, and the cases in testdata/cases.
+package replay
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/monitors/collect"
+)
+
+var epoch = time.Date(2026, 1, 5, 10, 0, 0, 0, time.UTC)
+
+// offset is a time in a story, written as a duration since it began.
+type offset time.Duration
+
+func (o *offset) UnmarshalText(text []byte) error {
+	d, err := time.ParseDuration(string(text))
+	*o = offset(d)
+	return err
+}
+
+func (o offset) time() time.Time { return epoch.Add(time.Duration(o)) }
+
+// story is a recording in shorthand. testdata/README.md describes it.
+type story struct {
+	Follows   offset                       `json:"follows"`
+	Timeline  map[offset]map[string]fields `json:"timeline"`
+	End       offset                       `json:"end"`
+	Ended     recording.EndReason          `json:"ended"`
+	Absent    []string                     `json:"absent"`
+	Unlisted  []string                     `json:"unlisted"`
+	Outages   [][2]offset                  `json:"outages"`
+	Unprobed  [][2]offset                  `json:"unprobed"`
+	Gaps      map[string][2]offset         `json:"gaps"`
+	Logs      []recording.Log              `json:"logs"`
+	Config    json.RawMessage              `json:"config"`
+	Preflight *string                      `json:"preflight"`
+	Want      expectation                  `json:"want"`
+}
+
+func readStory(t *testing.T, path string) story {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var s story
+	if err := yaml.UnmarshalStrict(text, &s); err != nil {
+		t.Fatalf("%s: %v", path, err)
+	}
+	return s
+}
+
+type line struct {
+	recording.Entry
+	Object json.RawMessage `json:"object,omitempty"`
+}
+
+// record writes the story out as a recording.
+func (s story) record(t *testing.T) []byte {
+	t.Helper()
+	lines := []line{{Entry: recording.Entry{Time: epoch, Type: recording.TypeHeader, Header: &recording.Header{
+		Version: recording.Version, Command: "watch", Config: s.Config, Probes: collect.Backends(),
+	}}}}
+	add := func(at offset, entry recording.Entry) {
+		entry.Time = at.time()
+		lines = append(lines, line{Entry: entry})
+	}
+	for _, kind := range recording.Kinds() {
+		if !slices.Contains(s.Unlisted, kind.Kind) {
+			add(0, recording.Entry{Type: recording.TypeListed, Listed: &recording.Listed{Kind: kind.Kind, Absent: slices.Contains(s.Absent, kind.Kind)}})
+		}
+	}
+	lines = append(lines, s.objectLines(t)...)
+	for _, probe := range s.probes() {
+		add(offset(probe.To.Sub(epoch)), recording.Entry{Type: recording.TypeProbe, Probe: &probe})
+	}
+	for kind, gap := range s.Gaps {
+		add(gap[1], recording.Entry{Type: recording.TypeGap, Gap: &recording.Gap{Kind: kind, From: gap[0].time(), To: gap[1].time(), Open: gap[1] == s.End}})
+	}
+	for _, log := range s.Logs {
+		add(s.End, recording.Entry{Type: recording.TypeLog, Log: &log})
+	}
+	if s.Ended != "" {
+		add(s.End, recording.Entry{Type: recording.TypeEnd, End: &recording.End{Reason: s.Ended}})
+	}
+	slices.SortStableFunc(lines, func(a, b line) int { return a.Time.Compare(b.Time) })
+	var out bytes.Buffer
+	for _, l := range lines {
+		if err := json.NewEncoder(&out).Encode(l); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return out.Bytes()
+}
+
+const renewEvery = offset(20 * time.Second)
+
+func (s story) objectLines(t *testing.T) (lines []line) {
+	t.Helper()
+	healthy := readStory(t, "testdata/healthy.yaml").Timeline
+	maps.DeleteFunc(healthy, func(at offset, _ map[string]fields) bool { return at > s.Follows })
+	times := slices.Concat(slices.Collect(maps.Keys(healthy)), slices.Collect(maps.Keys(s.Timeline)))
+	for at := renewEvery; at <= s.End; at += renewEvery {
+		times = append(times, at)
+	}
+	slices.Sort(times)
+
+	objects := map[string]fields{}
+	for _, at := range slices.Compact(times) {
+		changed := map[string]bool{}
+		for _, changes := range []map[string]fields{healthy[at], s.Timeline[at]} {
+			for key, change := range changes {
+				if objects[key] == nil {
+					objects[key] = newObject(t, key, at)
+				}
+				objects[key].apply(change, at)
+				changed[key] = true
+			}
+		}
+		for _, key := range slices.Sorted(maps.Keys(objects)) {
+			object, kind := objects[key], strings.Fields(key)[0]
+			if object["renewing"] == true {
+				object.set("spec.renewTime", at.time().Format("2006-01-02T15:04:05.000000Z"))
+			} else if !changed[key] {
+				continue
+			}
+			entry := recording.Entry{Time: at.time(), Type: recording.TypeModified}
+			if object["deleted"] == true {
+				entry.Type = recording.TypeDeleted
+				delete(objects, key)
+			}
+			encoded, err := json.Marshal(object)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if !slices.Contains(s.Absent, kind) && !slices.Contains(s.Unlisted, kind) {
+				lines = append(lines, line{entry, encoded})
+			}
+		}
+	}
+	return lines
+}
+
+func (s story) probes() (runs []recording.Probe) {
+	edges := []offset{0, s.End}
+	for _, span := range slices.Concat(s.Outages, s.Unprobed) {
+		edges = append(edges, span[:]...)
+	}
+	for at := offset(0); at < s.End; at += offset(time.Minute) {
+		edges = append(edges, at)
+	}
+	slices.Sort(edges)
+	edges = slices.Compact(edges)
+	for i, from := range edges[:len(edges)-1] {
+		within := func(span [2]offset) bool { return from >= span[0] && from < span[1] }
+		for _, backend := range collect.Backends() {
+			run := recording.Probe{Backend: backend, From: from.time(), To: edges[i+1].time(), Result: recording.ProbeUp, Samples: 1}
+			if slices.ContainsFunc(s.Outages, within) {
+				run.Result, run.Error = recording.ProbeDown, "connection refused"
+			}
+			if !slices.ContainsFunc(s.Unprobed, within) {
+				runs = append(runs, run)
+			}
+		}
+	}
+	return runs
+}
+
+func newObject(t *testing.T, key string, at offset) fields {
+	t.Helper()
+	kind, name, _ := strings.Cut(key, " ")
+	i := slices.IndexFunc(recording.Kinds(), func(k recording.Kind) bool { return k.Kind == kind })
+	if i < 0 {
+		t.Fatalf("%q is not a recorded kind", kind)
+	}
+	object := fields{"kind": kind, "apiVersion": recording.Kinds()[i].GroupVersion().String()}
+	if namespace, rest, ok := strings.Cut(name, "/"); ok {
+		object.set("metadata.namespace", namespace)
+		name = rest
+	}
+	object.set("metadata.name", name)
+	object.set("metadata.uid", fmt.Sprint(key, at))
+	object.set("metadata.creationTimestamp", at.stamp())
+	return object
+}

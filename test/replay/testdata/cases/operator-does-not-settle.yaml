@@ -1,0 +1,6 @@
+follows: 32m
+timeline:
+  30m: {ClusterOperator dns: {Progressing: "True Reconciling: waiting for a load balancer"}}
+end: 37m
+ended: finished
+want: {exit: 1, checks: {after upgrade: fail}, causes: [OperatorUnhealthy dns confirmed], says: [dns had not settled 5m after]}

@@ -1,0 +1,3 @@
+end: 10m
+ended: timeout
+want: {exit: 3, state: idle, checks: {acknowledges: skip, completes upgrade: inconclusive}}
