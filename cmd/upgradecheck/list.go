@@ -11,7 +11,6 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
-	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/test/conformance"
 	"github.com/upgradecheck/upgradecheck/test/lab"
 )
@@ -37,7 +36,7 @@ func (a *app) listCommand() *cobra.Command {
 
 func (a *app) listChecks() error {
 	specs, upgradeErr := conformance.AnyUpgrade().Specs(a.labelFilter)
-	preflight, preflightErr := conformance.Preflight(invariant.Cluster{Timeline: &timeline.Timeline{}}).Specs(a.labelFilter)
+	preflight, preflightErr := conformance.Preflight(invariant.Cluster{}).Specs(a.labelFilter)
 	if upgradeErr != nil && preflightErr != nil {
 		return upgradeErr
 	}

@@ -25,7 +25,7 @@ const (
 
 func main() {
 	// The handler stays for good: CI sends two signals at once, and the second must not lose the reports.
-	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP) //nolint:govet // see above
+	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// Nor may a reader of our output that the same Ctrl-C has ended.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	klog.SetLogger(logr.Discard())

@@ -6,9 +6,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/invariant"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/run"
 	"github.com/upgradecheck/upgradecheck/framework/upgrade"
+	"github.com/upgradecheck/upgradecheck/test/conformance"
 )
 
 func (a *app) preflightCommand() *cobra.Command {
@@ -45,6 +47,9 @@ func (a *app) preflight(ctx context.Context, version string, paths []string) (*r
 	}
 	settings, err := a.loadConfig(config.Default())
 	if err != nil {
+		return nil, err
+	}
+	if _, err := conformance.Preflight(invariant.Cluster{}).Specs(a.labelFilter); err != nil {
 		return nil, err
 	}
 	c, err := a.connect(ctx)

@@ -19,7 +19,7 @@ import (
 // completion explains an accepted upgrade that does not finish.
 func (s scene) completion() []Cause {
 	u := s.upgrade
-	if over := u.Window.To.Sub(u.Accepted) >= s.config.Budgets.Completion.Fail.Duration; over && !u.Stalled && s.violation.From.Equal(u.Accepted) {
+	if over := u.Window.To.Sub(u.Accepted) >= s.config.Budgets.Completion.Fail.Duration; over && !u.Stalled && !u.Joined() && s.violation.From.Equal(u.Accepted) {
 		return s.duration()
 	}
 	causes := s.cvoBlocked()
@@ -133,6 +133,11 @@ func (s scene) duration() []Cause {
 	if u.Stalled {
 		s.violation.Span = u.Quiet
 		return s.completion()
+	}
+	if unrecorded := u.Window.From.Sub(u.Accepted); unrecorded > s.violation.Length()/2 {
+		return []Cause{s.unknown(versionRef(), "the upgrade used most of its time before the recording began",
+			"a recording from the request on: start `upgradecheck watch` before the next upgrade",
+			s.link(s.get(versionRef()), "history[0].startedTime", "It was accepted %s before the recording began.", words.Duration(unrecorded)))}
 	}
 	var working []timeline.Span
 	for _, o := range u.Operators {

@@ -45,7 +45,7 @@ func Explain(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrad
 		d.addBystanders(t, c, upgrades)
 	}
 	slices.SortStableFunc(d.Causes, func(a, b Cause) int {
-		return cmp.Or(rank(a.Healed, b.Healed), rank(!a.failed, !b.failed), rank(a.upcoming, b.upcoming), rank(a.Code == Unknown, b.Code == Unknown))
+		return cmp.Or(rank(a.Healed, b.Healed), rank(!a.failed, !b.failed), rank(a.upcoming, b.upcoming), depth([]Cause{b})-depth([]Cause{a}))
 	})
 	return d
 }
@@ -83,24 +83,50 @@ func (d *Diagnosis) addBystanders(t *timeline.Timeline, c config.Config, upgrade
 	}
 }
 
-// explain looks at the time of a violation. For one that has healed, the last
-// moment may already show the recovery, so the middle is tried first; a later
-// look that finds the same cause knows more of how long it lasted.
+// explain looks at the time of a violation. A symptom outlasts its cause, so
+// the last moment may show only the recovery.
 func explain(s scene) []Cause {
 	v := s.violation
-	moments := []time.Time{v.Last()}
-	if !v.Open {
-		moments = []time.Time{v.From.Add(v.Length() / 2), v.From.Add(v.Length() * 9 / 10), v.Last()}
+	look := func(at time.Time) []Cause {
+		s.at = timeline.Latest(at, v.From)
+		return s.complete(s.follow())
+	}
+	if v.Open {
+		now := look(v.To)
+		if depth(now) == deep {
+			return now
+		}
+		// For a while after a cause has gone, the symptom is still its own.
+		for _, ago := range []time.Duration{s.config.Patience.Duration / 2, s.config.Patience.Duration} {
+			if before := look(v.To.Add(-ago)); depth(before) == deep && !slices.ContainsFunc(before, inferredFromSilence) {
+				for i := range before {
+					before[i].Healed = true
+				}
+				return before
+			}
+		}
+		return now
 	}
 	var best []Cause
-	for _, s.at = range moments {
-		causes := s.complete(s.follow())
+	for _, at := range []time.Time{v.From.Add(v.Length() / 2), v.From.Add(v.Length() * 9 / 10), v.Last()} {
+		// A later look that finds the same cause knows more of how long it lasted.
+		causes := look(at)
 		if len(best) == 0 || depth(causes) > depth(best) || slices.EqualFunc(causes, best, func(a, b Cause) bool { return a.Key() == b.Key() }) {
 			best = causes
 		}
 	}
+	if onset := look(v.From); depth(onset) == deep && depth(best) < deep {
+		return onset
+	}
 	return best
 }
+
+// inferredFromSilence is true of a cause that an operator disproves by speaking again.
+func inferredFromSilence(c Cause) bool {
+	return c.Code == OperatorStatusStale || c.Code == OperatorVersionNotReported
+}
+
+const deep = 2
 
 // depth prefers any cause to those that only restate the symptom.
 func depth(causes []Cause) (deepest int) {
@@ -110,7 +136,7 @@ func depth(causes []Cause) (deepest int) {
 		case OperatorSlow, OperatorUnhealthy, DrainBlocked:
 			deepest = max(deepest, 1)
 		default:
-			deepest = 2
+			deepest = deep
 		}
 	}
 	return deepest

@@ -24,15 +24,16 @@ func Established(t *timeline.Timeline, c config.Config, u *invariant.Upgrade, re
 	upgrades := []*invariant.Upgrade{u}
 	d := Explain(t, c, upgrades, ongoing)
 	for _, wait := range waits(u) {
-		for _, cause := range explain(newScene(t, c, upgrades, wait)) {
-			age := t.End.Sub(timeline.Latest(cause.since, wait.From))
+		s := newScene(t, c, upgrades, wait)
+		for _, cause := range explain(s) {
+			age := s.sight().Sub(timeline.Latest(cause.since, wait.From))
 			if (cause.urgency == atOnce && age >= min(settleTime, c.Patience.Duration)) || (cause.urgency == afterPatience && age >= c.Patience.Duration) {
 				d.add(cause)
 			}
 		}
 	}
-	// While a run goes on, the evidence may yet come.
-	return slices.DeleteFunc(d.Causes, func(cause Cause) bool { return cause.Code == Unknown })
+	// While a run goes on, the evidence for an unknown cause may yet come.
+	return slices.DeleteFunc(d.Causes, func(cause Cause) bool { return cause.Code == Unknown || cause.Healed })
 }
 
 // waits are all that the upgrade is waiting for, whether or not that is late yet.
@@ -52,6 +53,9 @@ func waits(u *invariant.Upgrade) []invariant.Violation {
 	}
 	for _, operator := range u.Operators {
 		add(invariant.OperatorWork, operator.Name, operator.Work)
+	}
+	for _, pool := range u.Pools {
+		add(invariant.Pool, pool.Name, pool.Work)
 	}
 	for _, node := range u.Nodes {
 		for _, span := range node.Drains {

@@ -101,16 +101,24 @@ func (s scene) pool(name string) []Cause {
 func (s scene) member(node *corev1.Node) []Cause {
 	state, reason := drain.Annotation(node, "state"), drain.Annotation(node, "reason")
 	failed := state == "Degraded" || state == "Unreconcilable"
+	series := s.t.Nodes.Series("", node.Name)
+	failedSince := series.Since(s.at, func(n *corev1.Node) bool { return drain.Annotation(n, "state") == state })
 	switch {
-	case drain.Draining(node) && (failed || s.lasting(s.t.Nodes.Series("", node.Name).Since(s.at, drain.Draining))):
-		return s.drain(node.Name)
 	case failed && strings.Contains(reason, "failed to drain"):
+		// The mark stays for a while after the blocker has gone.
+		causes, marked := s.drain(node.Name), s
+		marked.at = failedSince
+		if depth(causes) < deep && s.at.Sub(failedSince) < s.config.Patience.Duration {
+			return marked.drain(node.Name)
+		}
+		return causes
+	case drain.Draining(node) && (failed || s.lasting(series.Since(s.at, drain.Draining))):
 		return s.drain(node.Name)
 	case drain.Updating(node) && s.nodeStaysDown(node.Name):
 		return []Cause{s.nodeDown(node.Name)}
 	case failed:
 		cause := s.updateFailed(nodeRef(node.Name), "node "+node.Name+" cannot apply its new config", reason)
-		cause.since = s.t.Nodes.Series("", node.Name).Since(s.at, func(n *corev1.Node) bool { return drain.Annotation(n, "state") == state })
+		cause.since = failedSince
 		cause.witness(s.drainers(node.Name)...)
 		return []Cause{cause}
 	}

@@ -44,10 +44,18 @@ func (o suspect) workloads() (all []*timeline.Series[timeline.Workload]) {
 	return all
 }
 
-// changed says whether a workload got a new spec in this hop.
+// changed says whether a workload got a new spec in this hop. For the part of
+// a hop that was not recorded, the age of its pods has to tell.
 func (o suspect) changed(series *timeline.Series[timeline.Workload]) bool {
 	before, now := series.AtOrFirst(o.upgrade.Accepted), series.At(o.at)
-	return now != nil && (before == nil || before.Generation != now.Generation)
+	if now == nil || before == nil || before.Generation != now.Generation {
+		return now != nil
+	}
+	return o.upgrade.Joined() && slices.ContainsFunc(o.podsOf(series), func(pod *corev1.Pod) bool { return pod.CreationTimestamp.After(o.upgrade.Accepted) })
+}
+
+func (o suspect) podsOf(workload *timeline.Series[timeline.Workload]) []*corev1.Pod {
+	return slices.DeleteFunc(timeline.At(o.at, o.t.Pods.In(workload.Namespace)), func(pod *corev1.Pod) bool { return timeline.WorkloadOf(pod) != workload.Name })
 }
 
 // updatingNodes says whether it is the machine-config operator, at work on a pool that it waits for.
@@ -77,7 +85,11 @@ func (o suspect) rolledOut() (link Link, finished time.Time) {
 		if !w.RolledOut() && o.changed(series) {
 			return Link{}, time.Time{}
 		}
-		if since := series.Since(o.at, (*timeline.Workload).RolledOut); o.changed(series) && !o.owns(w.Namespace, w.Key()) && since.After(finished) {
+		var lastReady time.Time
+		for _, pod := range o.podsOf(series) {
+			lastReady = timeline.Latest(lastReady, timeline.PodCondition(pod, corev1.PodReady).LastTransitionTime.Time)
+		}
+		if since := began(series, o.at, (*timeline.Workload).RolledOut, lastReady); o.changed(series) && !o.owns(w.Namespace, w.Key()) && since.After(finished) {
 			ref := Ref{w.Kind, w.Namespace, w.Name}
 			finished = since
 			link = o.link(o.get(ref), fmt.Sprintf("%d of %d pods updated and available", w.Available, w.Wanted),
@@ -88,7 +100,7 @@ func (o suspect) rolledOut() (link Link, finished time.Time) {
 }
 
 func (o suspect) lastStep() (last time.Time) {
-	if o.worksElsewhere() {
+	if o.worksElsewhere() && o.upgrade.Quiet.From.After(timeline.Latest(o.work.Work.From, o.upgrade.Window.From).Add(settleTime)) {
 		return o.upgrade.Quiet.From
 	}
 	for _, series := range o.workloads() {

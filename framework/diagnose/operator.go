@@ -177,10 +177,15 @@ func (o suspect) inspect() string {
 	return "its logs and related objects: " + o.cli("adm inspect %s", "clusteroperator/"+o.Name)
 }
 
+// progressed says whether the operator has been Progressing in this hop.
+func (o suspect) progressed() bool {
+	window := timeline.Span{From: o.upgrade.Accepted, To: o.at, Open: true}
+	return !o.series.First(window, operators.Progressing).IsZero() || (o.upgrade.Joined() && o.progressing().LastTransitionTime.After(o.upgrade.Accepted))
+}
+
 // stirred says whether there is any sign that the operator was given the new release.
 func (o suspect) stirred() bool {
-	window := timeline.Span{From: o.upgrade.Accepted, To: o.at, Open: true}
-	return !o.series.First(window, operators.Progressing).IsZero() || slices.ContainsFunc(o.workloads(), o.changed)
+	return o.progressed() || slices.ContainsFunc(o.workloads(), o.changed)
 }
 
 // neverReached keeps an operator from being blamed for work that it was never given.
@@ -215,7 +220,7 @@ func (o suspect) restart() string {
 
 func (o suspect) versionNotReported() []Cause {
 	idle := func(co *configv1.ClusterOperator) bool { return !operators.Unsettled(co) }
-	since := o.series.Since(o.at, idle)
+	since := began(o.series, o.at, idle, o.progressing().LastTransitionTime.Time)
 	if !o.behind() || since.IsZero() || !o.stirred() || o.rolling() {
 		return nil
 	}
@@ -225,7 +230,7 @@ func (o suspect) versionNotReported() []Cause {
 		Remedy:  steps("read the operator's log for why it withholds the version, such as an operand without its version annotation", o.restart()),
 	}
 	rollout, rolledOut := o.rolledOut()
-	if since.Before(o.work.Work.From) {
+	if !o.progressed() {
 		// Some operators never set Progressing, so its silence proves less.
 		cause.Confidence, cause.urgency, since = Likely, whenChecked, timeline.Latest(o.work.Work.From, rolledOut)
 	}
@@ -245,7 +250,8 @@ func (o suspect) statusStale() []Cause {
 	rollout, rolledOut := o.rolledOut()
 	written := o.series.Since(o.at, func(co *configv1.ClusterOperator) bool { return co == o.ClusterOperator })
 	since := timeline.Latest(rolledOut, written)
-	if !o.behind() || !operators.Progressing(o.ClusterOperator) || o.worksElsewhere() || rolledOut.IsZero() || written.After(rolledOut.Add(settleTime)) || !o.lasting(since) {
+	movedSince := written.After(timeline.Latest(rolledOut, o.series.Changes[0].Time).Add(settleTime))
+	if !o.behind() || !operators.Progressing(o.ClusterOperator) || o.worksElsewhere() || rolledOut.IsZero() || movedSince || !o.lasting(since) {
 		return nil
 	}
 	cause := Cause{
@@ -271,7 +277,7 @@ func (o suspect) slow() []Cause {
 		Remedy:  "nothing is broken: look into this operator, not those after it, or raise budgets.operators." + o.Name + " if this is normal for the cluster",
 	}
 	if !o.work.Done {
-		if cause.Confidence = Likely; o.upgrade.Stalled || o.lasting(timeline.Latest(o.lastStep(), o.work.Work.From)) {
+		if cause.Confidence = Likely; o.upgrade.Stalled || o.lastStep().IsZero() || o.lasting(o.lastStep()) {
 			return nil // no recent step shows that it is moving
 		}
 	} else if o.prompt(o.work) {

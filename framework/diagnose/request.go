@@ -102,7 +102,7 @@ func (s scene) retrievalFailed(refusal *configv1.ClusterOperatorStatusCondition)
 	}
 	for _, series := range acknowledgement.Retrievals(s.t, s.violation.Hop) {
 		// The attempt that took longest is the one to show; a later one may have worked.
-		spans := timeline.Within(s.upgrade.Hop.Window, series.Spans(s.at, func(pod *corev1.Pod) bool { return pod.Status.Phase != corev1.PodSucceeded }))
+		spans := timeline.Within(s.upgrade.Window, series.Spans(s.at, func(pod *corev1.Pod) bool { return pod.Status.Phase != corev1.PodSucceeded }))
 		if len(spans) == 0 {
 			continue
 		}

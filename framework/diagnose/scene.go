@@ -39,7 +39,18 @@ func (s scene) lasting(since time.Time) bool {
 	if s.violation.Open {
 		needed = min(needed, s.config.Patience.Duration)
 	}
-	return !since.IsZero() && s.at.Sub(since) >= needed
+	return !since.IsZero() && s.sight().Sub(since) >= needed
+}
+
+// sight is the scene's time or, if we were blind then, when we last saw the cluster.
+func (s scene) sight() time.Time {
+	last := s.at
+	for _, kind := range []string{"ClusterOperator", "Pod", "Node"} {
+		for _, gap := range s.t.Gaps(kind, timeline.Span{From: s.at, To: s.at}) {
+			last = timeline.Earliest(last, gap.From)
+		}
+	}
+	return last
 }
 
 func (s scene) age(since time.Time) string { return words.Duration(s.at.Sub(since)) }

@@ -29,6 +29,8 @@ func FinishWithin(budget config.Budget) Invariant[Operator] {
 			return result(Skip, "%s is not part of the release", o.Name)
 		case o.Untimed != "":
 			return result(Skip, "%s is at %s but cannot be timed: %s", o.Name, version, o.Untimed)
+		case o.Done && o.StartUnseen && work.Length() < budget.Warn.Duration && work.To.Sub(u.Accepted) >= budget.Fail.Duration:
+			return result(Skip, "%s is at %s but cannot be timed: it had started before the recording began", o.Name, version)
 		case o.Done:
 			what := fmt.Sprintf("%s reached %s in %s, after %s queued", o.Name, u.To, words.Duration(work.Length()), words.Duration(o.Queued.Length()))
 			return grade(what, work.Length(), u.blindEdges("ClusterOperator", work), budget).about(violation)

@@ -122,9 +122,9 @@ func HaveWorkingPools() Invariant[Cluster] {
 			switch {
 			case drain.Degraded(pool):
 				results = append(results, result(Fail, "pool %s is Degraded", pool.Name).about(violation))
-			case pool.Spec.Paused && drain.Required(pool):
+			case drain.Paused(pool) && drain.Required(pool):
 				results = append(results, result(Fail, "pool %s is paused, and an upgrade waits for it", pool.Name).about(violation))
-			case pool.Spec.Paused:
+			case drain.Paused(pool):
 				results = append(results, result(Warn, "pool %s is paused, and would stay on the old release", pool.Name).about(violation))
 			}
 		}

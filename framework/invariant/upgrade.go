@@ -32,8 +32,9 @@ type Upgrade struct {
 	Settling timeline.Span
 	// Quiet runs from the last step forward to the end of the hop.
 	Quiet timeline.Span
-	// Stalled is set when the hop is unfinished and has been quiet for the stall timeout.
-	Stalled bool
+	// Silent is set when the hop is unfinished and has been quiet for the stall
+	// timeout, and Stalled when we could also see that it was.
+	Silent, Stalled bool
 
 	timeline *timeline.Timeline
 	config   config.Config
@@ -97,7 +98,8 @@ func measure(t *timeline.Timeline, c config.Config, hop timeline.Hop) *Upgrade {
 	u.Quiet = timeline.Span{From: progress.Last(t, hop, all, u.Nodes, u.Pools), To: hop.Window.To, Open: true}
 	// Until a request is accepted, the acknowledgement's budget is the one that counts.
 	awaited := !hop.Accepted.IsZero() || u.Quiet.Length() >= c.Budgets.Acknowledgement.Fail.Duration
-	u.Stalled = !u.None && u.Finished.IsZero() && hop.Window.Open && awaited && u.Quiet.Length() >= c.StallTimeout.Duration && !u.wentBlind()
+	u.Silent = !u.None && u.Finished.IsZero() && hop.Window.Open && awaited && u.Quiet.Length() >= c.StallTimeout.Duration
+	u.Stalled = u.Silent && !u.wentBlind()
 	return u
 }
 

@@ -70,7 +70,7 @@ type Gap struct {
 	From  time.Time `json:"from"`
 	To    time.Time `json:"to"`
 	Error string    `json:"error,omitempty"`
-	// Open is set when the recording ended before the kind was seen again.
+	// Open is set while the gap goes on. A later entry with the same From closes it.
 	Open bool `json:"open,omitempty"`
 }
 

@@ -63,8 +63,8 @@ func (s *session) reasonToEnd(u *invariant.Upgrade) recording.EndReason {
 	case s.drives && u.Accepted.IsZero() && (!wait.Open || wait.Length() >= s.Config.Budgets.Acknowledgement.Fail.Duration):
 		s.narrator.say(s.timeline.End, "ending: the request was not accepted in %s", words.Duration(wait.Length()))
 		return recording.EndUnaccepted
-	case u.Stalled:
-		s.narrator.say(s.timeline.End, "ending: nothing has progressed for %s (--stall-timeout)", words.Duration(u.Quiet.Length()))
+	case u.Silent:
+		s.narrator.say(s.timeline.End, "ending: no progress has been seen for %s (--stall-timeout)", words.Duration(u.Quiet.Length()))
 		return recording.EndStalled
 	}
 	return ""

@@ -26,7 +26,7 @@ func Open(path string) (*timeline.Timeline, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }() // it was only read
 	t, err := timeline.Read(path, file)
 	if err == nil && t.Header == nil && !t.Has("ClusterVersion") {
 		err = fmt.Errorf("%s has neither a header line nor a ClusterVersion, so there is nothing to judge", path)

@@ -79,8 +79,6 @@ func Upgrade(ctx context.Context, c *cluster.Cluster, o UpgradeOptions) (*report
 	if err = s.send(ctx, request); err == nil {
 		reason = s.follow(ctx)
 	}
-	// From here on, a signal must not keep the cluster from being left in order.
-	ctx = context.WithoutCancel(ctx)
 	s.conclude(ctx, request, o.KeepRequest)
 	if finishErr := s.finish(ctx, reason); err != nil || finishErr != nil {
 		return nil, errors.Join(err, finishErr)
@@ -97,7 +95,7 @@ func Watch(ctx context.Context, c *cluster.Cluster, o Options) (*report.Report, 
 	if err != nil {
 		return nil, err
 	}
-	if err := s.finish(context.WithoutCancel(ctx), s.follow(ctx)); err != nil {
+	if err := s.finish(ctx, s.follow(ctx)); err != nil {
 		return nil, err
 	}
 	return s.judge()

@@ -26,8 +26,9 @@ import (
 const RecordingName = "recording.jsonl"
 
 const (
-	requestTimeout  = 30 * time.Second
-	withdrawTimeout = 5 * time.Second
+	requestTimeout = 30 * time.Second
+	// A withdrawal outwaits an API outage, but after a signal there is little time.
+	withdrawTimeout, withdrawGrace = 2 * time.Minute, 5 * time.Second
 	// mostWitnesses caps the pods whose logs are read at one time.
 	mostWitnesses = 20
 )
@@ -133,10 +134,11 @@ func (s *session) conclude(ctx context.Context, request *upgrade.Request, keep b
 		say("the request is unaccepted and stays in place (--keep-request); it starts by itself when nothing blocks it")
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, withdrawTimeout)
+	withdrawing, cancel := context.WithTimeout(context.WithoutCancel(ctx), withdrawTimeout)
 	defer cancel()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(withdrawGrace, cancel) })()
 	sent := s.out.Now()
-	switch standing, generation, err := request.Withdraw(ctx); {
+	switch standing, generation, err := request.Withdraw(withdrawing); {
 	case err != nil:
 		say("WARNING: the unaccepted request could not be withdrawn, and may start by itself; run `oc adm upgrade --clear`: %v", err)
 	case standing == upgrade.Accepted:
@@ -168,7 +170,7 @@ func (s *session) recordLogs(ctx context.Context, causes []diagnose.Cause) {
 func (s *session) finish(ctx context.Context, reason recording.EndReason) error {
 	_ = s.catchUp() // the last one reports the error
 	upgrades := invariant.Measure(&s.timeline, s.Config)
-	s.recordLogs(ctx, diagnose.Explain(&s.timeline, s.Config, upgrades, upgrades[len(upgrades)-1].Results()).Causes)
+	s.recordLogs(context.WithoutCancel(ctx), diagnose.Explain(&s.timeline, s.Config, upgrades, upgrades[len(upgrades)-1].Results()).Causes)
 	s.stop()
 	s.out.Append(recording.Entry{Type: recording.TypeEnd, End: &recording.End{Reason: reason}})
 	err := s.catchUp()

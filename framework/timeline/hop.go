@@ -44,6 +44,9 @@ type Hop struct {
 	Window Span
 }
 
+// Joined says whether the hop had been accepted before the recording began.
+func (h Hop) Joined() bool { return !h.Accepted.IsZero() && h.Accepted.Before(h.Window.From) }
+
 // Applying is the recorded part of the hop from acceptance on.
 func (h Hop) Applying() Span {
 	window := h.Window

@@ -78,7 +78,9 @@ func (t *Timeline) Add(entry recording.Entry) {
 	case entry.Listed != nil:
 		t.listed[entry.Listed.Kind] = *entry.Listed
 	case entry.Gap != nil:
-		t.gaps[entry.Gap.Kind] = append(t.gaps[entry.Gap.Kind], Span{From: entry.Gap.From, To: entry.Gap.To, Open: entry.Gap.Open})
+		gap := entry.Gap
+		earlier := slices.DeleteFunc(t.gaps[gap.Kind], func(s Span) bool { return s.From.Equal(gap.From) })
+		t.gaps[gap.Kind] = append(earlier, Span{From: gap.From, To: gap.To, Open: gap.Open})
 	case entry.Probe != nil:
 		t.Probes[entry.Probe.Backend] = append(t.Probes[entry.Probe.Backend], *entry.Probe)
 	case entry.Request != nil:
@@ -155,7 +157,7 @@ func (t *Timeline) HasAll(kind string) bool {
 func (t *Timeline) Absent(kind string) bool { return t.listed[kind].Absent }
 
 // Gaps are the times in which changes to a kind went unseen, and that touch a
-// window. An open one lasted to the end of the recording.
+// window. An open one lasts to the end of the timeline.
 func (t *Timeline) Gaps(kind string, window Span) []Span {
 	var gaps []Span
 	for _, gap := range t.gaps[kind] {

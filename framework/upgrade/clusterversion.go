@@ -15,6 +15,7 @@ import (
 	"github.com/blang/semver/v4"
 	configv1 "github.com/openshift/api/config/v1"
 	configclient "github.com/openshift/client-go/config/clientset/versioned/typed/config/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -143,8 +144,9 @@ func (r *Request) Send(ctx context.Context) (generation int64, err error) {
 		if err := fit(cv, releaseOf(&r.Update)); err != nil {
 			return err
 		}
-		r.earlier, r.sent = cv.Spec.DesiredUpdate, true
 		generation, err = r.patch(ctx, cv, &r.Update)
+		// After any other error, such as a timeout, the patch may have been applied.
+		r.earlier, r.sent = cv.Spec.DesiredUpdate, !apierrors.IsConflict(err) && !apierrors.IsForbidden(err) && !apierrors.IsInvalid(err)
 		return err
 	})
 	return generation, err

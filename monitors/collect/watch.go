@@ -127,6 +127,11 @@ func (w *watcher) follow(ctx context.Context) {
 		if err != nil && w.gap.Error == "" {
 			w.gap.Error = recording.RedactText(err.Error())
 		}
+		// Until a gap is known, the cluster would seem to have gone quiet. It is
+		// announced at the first sign, since the next attempt may hang.
+		if (err != nil || w.out.Now().Sub(w.gap.From) >= shortestGap) && !w.gap.Open {
+			w.announceGap()
+		}
 		if apierrors.IsResourceExpired(err) || apierrors.IsGone(err) {
 			w.version = ""
 		}
@@ -140,10 +145,14 @@ func (w *watcher) follow(ctx context.Context) {
 		}
 		delay = min(2*delay, slowRetry)
 	}
-	if w.gap != nil {
-		w.gap.Open = true
-		w.closeGap(false)
+	if w.gap != nil && !w.gap.Open && w.out.Now().Sub(w.gap.From) >= shortestGap {
+		w.announceGap()
 	}
+}
+
+func (w *watcher) announceGap() {
+	w.gap.To, w.gap.Open = w.out.Now(), true
+	w.out.Append(recording.Entry{Type: recording.TypeGap, Gap: new(*w.gap)})
 }
 
 func (w *watcher) watch(ctx context.Context) error {
@@ -199,7 +208,8 @@ func (w *watcher) handle(event watch.Event) error {
 // closeGap always records a gap that ended in a list, since states in between are lost.
 func (w *watcher) closeGap(relisted bool) {
 	if gap := w.gap; gap != nil {
-		if gap.To = w.out.Now(); relisted || gap.To.Sub(gap.From) >= shortestGap {
+		announced := gap.Open
+		if gap.To, gap.Open = w.out.Now(), false; announced || relisted || gap.To.Sub(gap.From) >= shortestGap {
 			w.out.Append(recording.Entry{Type: recording.TypeGap, Gap: gap})
 		}
 		w.gap = nil

@@ -34,7 +34,7 @@ func Pools(t *timeline.Timeline, hop timeline.Hop) []Pool {
 		if last == nil || hop.Accepted.IsZero() {
 			continue
 		}
-		pool := Pool{Name: series.Name, Machines: last.Status.MachineCount, Updated: last.Status.UpdatedMachineCount, Paused: last.Spec.Paused}
+		pool := Pool{Name: series.Name, Machines: last.Status.MachineCount, Updated: last.Status.UpdatedMachineCount, Paused: Paused(last)}
 		pool.Rounds = max(1, (int(pool.Machines)+MaxUnavailable(last)-1)/MaxUnavailable(last))
 		// A change that begins after the upgrade completed is someone else's.
 		for _, span := range timeline.Within(window, series.Spans(window.To, Behind)) {
@@ -82,6 +82,11 @@ func PoolCondition(pool *mcfgv1.MachineConfigPool, kind mcfgv1.MachineConfigPool
 // Degraded reads that condition.
 func Degraded(pool *mcfgv1.MachineConfigPool) bool {
 	return PoolCondition(pool, mcfgv1.MachineConfigPoolDegraded).Status == corev1.ConditionTrue
+}
+
+// Paused leaves out a pool with no nodes, such as the workers of a compact cluster.
+func Paused(pool *mcfgv1.MachineConfigPool) bool {
+	return pool.Spec.Paused && pool.Status.MachineCount > 0
 }
 
 // Required says whether ClusterVersion waits for the pool.

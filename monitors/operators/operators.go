@@ -20,6 +20,8 @@ type Operator struct {
 	// Work is zero if it never started, and open if it never finished.
 	Work timeline.Span
 	Done bool
+	// StartUnseen is set when it was already being waited on as the recording began.
+	StartUnseen bool
 	// Untimed is why the work could not be timed, if so.
 	Untimed string
 	// Foreign operators are not part of the release, and nothing waits for them.
@@ -50,6 +52,7 @@ func Measure(t *timeline.Timeline, hop timeline.Hop) []Operator {
 		o := Operator{Name: series.Name, Version: VersionOf(co)}
 		if !hop.Accepted.IsZero() {
 			o.time(series, hop, mentions[o.Name])
+			o.StartUnseen = hop.Joined() && o.Started() && o.Work.From.Equal(t.Version().Changes[0].Time)
 			o.Foreign = !o.Done && mentions[o.Name].IsZero() && foreign(co, t.Version().At(window.To))
 			o.Unhealthy = episodes(series, window)
 		}

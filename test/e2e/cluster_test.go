@@ -230,8 +230,13 @@ func TestCausesClearWhenTheirRemediesAreApplied(t *testing.T) {
 		}
 	}
 	r := run.exits(1).report()
-	if r.State != "completed" || !slices.ContainsFunc(r.Causes, func(c diagnose.Cause) bool { return c.Code == diagnose.PodAddressMismatch && c.Healed }) {
+	if run.says("cleared: PodAddressMismatch"); r.State != "completed" || len(r.Causes) == 0 {
 		t.Errorf("state %s, causes %v", r.State, r.Causes)
+	}
+	for _, cause := range r.Causes {
+		if !cause.Healed || (cause.Code != diagnose.PodAddressMismatch && cause.Code != diagnose.OperatorStatusStale) {
+			t.Errorf("the recovery is taken for a cause: %v", cause)
+		}
 	}
 }
 

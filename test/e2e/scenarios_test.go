@@ -31,6 +31,8 @@ type outcome struct {
 	says, victims []string
 	// witness is text that must have been recorded from a log.
 	witness string
+	// knockOn is a true consequence that the run may print on its way.
+	knockOn diagnose.Code
 }
 
 var outcomes = map[string]outcome{
@@ -64,7 +66,7 @@ var outcomes = map[string]outcome{
 		victims: []string{"etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "machine-config"}},
 	"stray-cordon": {exit: 1, state: "workers-behind", cause: diagnose.PoolNoCapacity, kind: "MachineConfigPool", subject: "worker", check: "pools complete", says: []string{"adm uncordon"}},
 	"pool-paused":  {state: "workers-behind", cause: diagnose.PoolPaused, kind: "MachineConfigPool", check: "pools complete"},
-	"ungraceful-apiserver": {exit: 1, cause: diagnose.APIUnavailable, kind: "Backend", check: "connection/new",
+	"ungraceful-apiserver": {exit: 1, cause: diagnose.APIUnavailable, kind: "Backend", check: "connection/new", knockOn: diagnose.CVOLeaderAbsent,
 		says: []string{"new connections failed", "reused connections failed", "kube-apiserver"}},
 }
 
@@ -105,7 +107,7 @@ func (want outcome) verify(t *testing.T, p *process, culprit string) {
 		t.Errorf("state %s, want %s", r.State, want.state)
 	}
 	for line := range strings.Lines(p.stderr.String()) {
-		if _, cause, found := strings.Cut(line, "Z cause="); found && !strings.HasPrefix(cause, string(want.cause)+":") {
+		if _, cause, found := strings.Cut(line, "Z cause="); found && !strings.HasPrefix(cause, string(want.cause)+":") && !strings.HasPrefix(cause, string(want.knockOn)+":") {
 			t.Errorf("a wrong cause was printed during the run: %s", line)
 		}
 	}

@@ -100,7 +100,7 @@ func TestRecordingOfFormat1(t *testing.T) {
 	expectation{
 		Exit: 1, State: "stuck",
 		Checks:  map[string]invariant.Outcome{"acknowledges": "pass", "completes upgrade": "fail", "drains": "fail", "pools complete": "fail", "connection/reused": "pass"},
-		Causes:  []string{"PodAddressMismatch openshift-ingress/ROUTER confirmed"},
+		Causes:  []string{"PodAddressMismatch openshift-ingress/router-default-55b786c54c-pf9f9 confirmed"},
 		Victims: []string{"image-registry", "ingress", "machine-config", "monitoring"},
 		Says:    []string{"wait has exceeded 40 minutes for these operators: ingress", "no route to host", "but OVN programmed"},
 	}.verify(t, judge(t, read(t, unzip(t, "testdata/recordings/format-1.jsonl.gz")), nil))

@@ -17,7 +17,7 @@ const (
 	// slowPatience stands for the 30 minutes after which an operator is called slow.
 	slowPatience = 20 * time.Second
 	// deadline45 stands for the hour that release 4.5 gives the whole upgrade.
-	deadline45 = 30 * time.Second
+	deadline45 = 24 * time.Second
 )
 
 // reportWaiting writes the headline. It names whoever is waited on now,

@@ -168,5 +168,5 @@ func (c *Controller) startNodes(ctx context.Context, pool *mcfgv1.MachineConfigP
 }
 
 func unavailable(node *corev1.Node) bool {
-	return node.Spec.Unschedulable || !kube.NodeReady(node) || node.Annotations[DesiredConfig] != node.Annotations[CurrentConfig]
+	return node.Spec.Unschedulable || !kube.NodeReady(node) || node.Annotations[DesiredConfig] != node.Annotations[currentConfig]
 }

@@ -19,7 +19,7 @@ import (
 // A node's annotations, and the times of its drain.
 const (
 	prefix           = "machineconfiguration.openshift.io/"
-	CurrentConfig    = prefix + "currentConfig"
+	currentConfig    = prefix + "currentConfig"
 	DesiredConfig    = prefix + "desiredConfig"
 	desiredDrain     = prefix + "desiredDrain"
 	lastAppliedDrain = prefix + "lastAppliedDrain"
@@ -36,7 +36,7 @@ const (
 func Annotations(role string) map[string]string {
 	config := rendered(role, payload.Initial)
 	return map[string]string{
-		CurrentConfig: config, DesiredConfig: config, State: "Done",
+		currentConfig: config, DesiredConfig: config, State: "Done",
 		desiredDrain: "uncordon-" + config, lastAppliedDrain: "uncordon-" + config,
 	}
 }
@@ -64,11 +64,11 @@ func (c *Controller) updateNode(ctx context.Context, name, config string, releas
 		return err
 	}
 	if _, err := c.patch(ctx, name, false, map[string]string{
-		CurrentConfig: config, State: "Done", desiredDrain: "uncordon-" + config, lastAppliedDrain: "uncordon-" + config,
+		currentConfig: config, State: "Done", desiredDrain: "uncordon-" + config, lastAppliedDrain: "uncordon-" + config,
 	}); err != nil {
 		return err
 	}
-	return c.await(ctx, name, func(now *corev1.Node) bool { return now.Annotations[CurrentConfig] == config })
+	return c.await(ctx, name, func(now *corev1.Node) bool { return now.Annotations[currentConfig] == config })
 }
 
 func (c *Controller) drain(ctx context.Context, name string) error {

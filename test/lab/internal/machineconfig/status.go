@@ -16,7 +16,7 @@ func setStatus(pool *mcfgv1.MachineConfigPool, nodes []*corev1.Node) {
 	var complaints []string
 	for _, node := range nodes {
 		s.MachineCount++
-		updated := node.Annotations[CurrentConfig] == target
+		updated := node.Annotations[currentConfig] == target
 		if updated {
 			s.UpdatedMachineCount++
 		}

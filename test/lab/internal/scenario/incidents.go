@@ -67,7 +67,7 @@ func slowPredecessor(p *Plan, random *rand.Rand) string {
 	p.doom(payload.Named(name).Operand.Name, kubelet.Fate{StartsAfter: between(random, 12*time.Second, 13*time.Second)}, func(pod *corev1.Pod) bool {
 		return upgraded(pod) && !p.Lab.cordoned("master")
 	})
-	p.doom(payload.Named("monitoring").Operand.Name, kubelet.Fate{StartsAfter: time.Second}, upgraded)
+	p.doom(payload.Named("monitoring").Operand.Name, kubelet.Fate{StartsAfter: time.Second, Await: p.onlyMonitoringLeft}, upgraded)
 	return name
 }
 
@@ -81,7 +81,7 @@ func controllerManagerDown(p *Plan, _ *rand.Rand) string {
 		}
 		// Monitoring's own pod waits for the rest of its run level, so that it alone is blamed.
 		return &kubelet.Fate{Await: func() bool {
-			if !p.Lab.rolledOut("image-registry", "ingress", "openshift-controller-manager") {
+			if !p.onlyMonitoringLeft() {
 				return false
 			}
 			p.Lab.ControlPlane.StopControllerManager()
@@ -93,9 +93,12 @@ func controllerManagerDown(p *Plan, _ *rand.Rand) string {
 
 // drainBlockedNetwork hits the pods that replace evicted ones, until a drain has been given up as failed.
 func drainBlockedNetwork(p *Plan, _ *rand.Rand) string {
+	over := false
 	for _, name := range []string{"ingress", "image-registry", "monitoring"} {
 		p.doom(payload.Named(name).Operand.Name, kubelet.Fate{Misaddressed: true}, func(*corev1.Pod) bool {
-			return p.Lab.workersUpdating()
+			begun, failed := p.Lab.workerDrains()
+			over = over || failed
+			return begun && !over
 		})
 	}
 	// In the incident the control plane was still updating. Requiring the worker
@@ -111,26 +114,24 @@ func (l *Lab) cordoned(role string) bool {
 	})
 }
 
-// workersUpdating holds from the first cordon of a worker until a drain fails or all are updated.
-func (l *Lab) workersUpdating() bool {
+// workerDrains says whether the first has begun, and whether one is marked as failed.
+func (l *Lab) workerDrains() (begun, failed bool) {
 	initial := machineconfig.Annotations("worker")[machineconfig.DesiredConfig]
-	var begun, pending, failed bool
 	for _, node := range l.AllNodes() {
 		if _, worker := node.Labels[kube.RoleLabel("worker")]; worker {
 			begun = begun || node.Annotations[machineconfig.DesiredConfig] != initial
-			pending = pending || node.Annotations[machineconfig.CurrentConfig] == initial
 			failed = failed || node.Annotations[machineconfig.State] == "Degraded"
 		}
 	}
-	return begun && pending && !failed
+	return begun, failed
 }
 
-// rolledOut says whether the operators report a version other than the installed one.
-func (l *Lab) rolledOut(operators ...string) bool {
+// onlyMonitoringLeft says whether the rest of its run level has left the installed version.
+func (p *Plan) onlyMonitoringLeft() bool {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	for _, name := range operators {
-		co, err := l.Config.ClusterOperators().Get(ctx, name, metav1.GetOptions{})
+	for _, name := range []string{"image-registry", "ingress", "openshift-controller-manager"} {
+		co, err := p.Lab.Config.ClusterOperators().Get(ctx, name, metav1.GetOptions{})
 		if err != nil || (len(co.Status.Versions) > 0 && co.Status.Versions[0].Version == payload.Initial.Version) {
 			return false
 		}

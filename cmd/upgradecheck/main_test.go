@@ -1,0 +1,136 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/upgradecheck/upgradecheck/framework/report"
+)
+
+func write(t *testing.T, name, content string) {
+	t.Helper()
+	if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func invoke(t *testing.T, line string) (code int, stdout, stderr string) {
+	t.Helper()
+	var out, problems strings.Builder
+	code = execute(t.Context(), strings.Fields(line), strings.NewReader(""), &out, &problems)
+	return code, out.String(), problems.String()
+}
+
+// workIn moves to an empty folder whose default kubeconfig points at a server.
+func workIn(t *testing.T, server string) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	t.Setenv("KUBECONFIG", "kubeconfig")
+	t.Setenv("ARTIFACT_DIR", "")
+	write(t, "kubeconfig", fmt.Sprintf("{clusters: [{name: c, cluster: {server: %q}}], contexts: [{name: c, context: {cluster: c}}], current-context: c, kind: Config, apiVersion: v1}", server))
+}
+
+func wantRefusal(t *testing.T, line, want string) {
+	t.Helper()
+	if code, stdout, stderr := invoke(t, line); code != 2 || stdout != "" || !strings.Contains(stderr, want) {
+		t.Errorf("%q: exit %d, %q; want exit 2 and %q", line, code, stdout+stderr, want)
+	}
+}
+
+func TestBadInputIsRefusedBeforeTheClusterIsTouched(t *testing.T) {
+	var requests atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))
+	defer server.Close()
+	workIn(t, server.URL)
+	write(t, "bad.yaml", "budgets:\n  drain: {fail: soon}\n")
+	write(t, "other.jsonl", `{"time":"2026-01-01T00:00:00Z","type":"ADDED","object":{"apiVersion":"v1","kind":"Secret"}}`)
+	for line, want := range map[string]string{
+		"run":                   "run needs a target",
+		"run 4.20.1":            "the target goes in --to",
+		"run --to 4.20":         "is not a version",
+		"run --to-image 4.20.1": "a version goes in --to",
+		"run --to-image example.com/release:4.20.1": "has no digest",
+		"run --to-image example.com/r@sha256:short": "is not an image",
+		"run --to 4.20.1 --to-image example.com/r":  "not both",
+		"run --to 4.20.1 --config bad.yaml":         `bad.yaml:2: fail: "soon"`,
+		"run --to 4.20.1 --config absent.yaml":      "absent.yaml",
+		"run --to 4.20.1 --label-filter nothing":    "matches no spec; the labels are acknowledgement",
+		"run --to 4.20.1 --label-filter ((":         "is not a label expression",
+		"run --to 4.20.1 --context other":           "other",
+		"run --to 4.20.1 --workers 5":               "need --lab",
+		"run --to 4.20.1 -o yaml":                   "text or json",
+		"run --lab --kubeconfig kubeconfig":         "cannot be used with --kubeconfig",
+		"run --lab pool-paused":                     "--lab=pool-paused",
+		"run --lab=healthy,nonsense":                `unknown scenario "nonsense"`,
+		"run --lab --kube-bin-dir .":                "needs a folder 1.33.4",
+		"watch --timeout -1s":                       "negative",
+		"watch --config bad.yaml":                   "bad.yaml:2",
+		"preflight --label-filter nothing":          "matches no spec",
+		"preflight --to latest":                     "is not a version",
+		"explain":                                   "needs one recording",
+		"explain absent.jsonl":                      "absent.jsonl",
+		"explain bad.yaml":                          "bad.yaml:1: not a line of a recording",
+		"explain other.jsonl":                       "nothing to judge",
+		"lab up":                                    "needs --dir",
+		"lab up --dir .":                            "is not a lab's",
+		"list everything":                           "one of: checks",
+		"upgrade":                                   "unknown command",
+	} {
+		wantRefusal(t, line, want)
+	}
+	if files, _ := os.ReadDir("."); requests.Load() > 0 || len(files) != 3 {
+		t.Errorf("%d requests were made, and the folder holds %v", requests.Load(), files)
+	}
+}
+
+func TestAClusterThatCannotBeUsed(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) }))
+	workIn(t, server.URL)
+	wantRefusal(t, "run --to 4.20.1", "does not accept the kubeconfig's credentials")
+	server.Close()
+	wantRefusal(t, "watch", "cannot reach the cluster at "+server.URL)
+}
+
+const pending = `{"time":"2026-01-01T00:00:00Z","type":"ADDED","object":{"apiVersion":"config.openshift.io/v1","kind":"ClusterVersion","metadata":{"name":"version","generation":2},"spec":{"desiredUpdate":{"version":"2.0.0"}},"status":{"history":[{"version":"1.0.0","state":"Completed"}]}}}
+{"time":"2026-01-01T00:05:00Z","type":"A LATER TYPE"}
+`
+
+func TestExplain(t *testing.T) {
+	workIn(t, "")
+	write(t, "r.jsonl", pending)
+	write(t, "strict.yaml", "budgets: {acknowledgement: {fail: 4m}}")
+
+	code, stdout, _ := invoke(t, "explain r.jsonl -o json --label-filter acknowledgement")
+	var r report.Report
+	if err := json.Unmarshal([]byte(stdout), &r); err != nil || code != 3 || len(r.Checks) != 1 || r.State != "requested" {
+		t.Errorf("exit %d, %v: %s", code, err, stdout)
+	}
+	if files, _ := os.ReadDir("."); len(files) != 3 {
+		t.Errorf("with no artifact folder it wrote %v", files)
+	}
+
+	t.Setenv("ARTIFACT_DIR", "out")
+	if code, stdout, _ := invoke(t, "explain r.jsonl --config strict.yaml"); code != 1 || !strings.Contains(stdout, "over the limit of 4m") {
+		t.Errorf("exit %d: %s", code, stdout)
+	}
+	if files, _ := os.ReadDir("out"); len(files) != 2 {
+		t.Errorf("$ARTIFACT_DIR holds %v", files)
+	}
+}
+
+func TestList(t *testing.T) {
+	for catalogue, want := range map[string]string{"checks": "Operator upgrade <name>", "causes": "BudgetPeerUnready", "scenarios": "lease-lost"} {
+		if code, stdout, _ := invoke(t, "list "+catalogue); code != 0 || !strings.Contains(stdout, want) {
+			t.Errorf("list %s: exit %d: %s", catalogue, code, stdout)
+		}
+		if _, stdout, _ := invoke(t, "list -o json "+catalogue); !json.Valid([]byte(stdout)) {
+			t.Errorf("list %s is not JSON: %s", catalogue, stdout)
+		}
+	}
+}

@@ -1,0 +1,147 @@
+package recording
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"strings"
+	"testing"
+
+	configv1 "github.com/openshift/api/config/v1"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+const (
+	header = `{"time":"2026-01-01T00:00:00Z","type":"HEADER","header":{"version":1}}` + "\n"
+	node   = `{"time":"2026-01-01T00:00:01Z","type":"ADDED","object":{"apiVersion":"v1","kind":"Node","metadata":{"name":"a"}}}` + "\n"
+	end    = `{"time":"2026-01-01T00:00:02Z","type":"END","end":{"reason":"finished"}}` + "\n"
+)
+
+func TestRead(t *testing.T) {
+	for name, text := range map[string]string{
+		"plain":            header + node,
+		"no final newline": header + strings.TrimSpace(node),
+		"torn last line":   header + node + node[:40],
+		"BOM and CRLF":     "\ufeff" + strings.ReplaceAll(header+"\n"+node, "\n", "\r\n"),
+	} {
+		var entries []Entry
+		err := Read("r.jsonl", strings.NewReader(text), func(e Entry) { entries = append(entries, e) })
+		if err != nil || len(entries) != 2 || entries[1].Object.(*corev1.Node).Name != "a" {
+			t.Errorf("%s: %v, %v", name, entries, err)
+		}
+	}
+}
+
+func TestAKindIsKnownByItsGroupToo(t *testing.T) {
+	entry, err := decode([]byte(strings.Replace(node, `"v1"`, `"config.openshift.io/v1"`, 1)))
+	if err != nil || entry.Object != nil {
+		t.Errorf("got %v, %v", entry.Object, err)
+	}
+}
+
+func TestReadRefuses(t *testing.T) {
+	for text, want := range map[string]string{
+		"\n":                            "r.jsonl is empty",
+		"kind: List":                    "r.jsonl:1: not a line of a recording",
+		`{"kind":"List"}`:               `r.jsonl:1: not a line of a recording: it needs "time" and "type"`,
+		header + node[:40] + "\n" + end: "r.jsonl:2: not a line of a recording",
+		header + end + node:             "r.jsonl:3: a second recording begins here",
+		header + header:                 "r.jsonl:2: a second recording begins here",
+		strings.Replace(header, `"version":1`, `"version":2`, 1): "r.jsonl:1: the recording has format 2",
+		strings.Replace(node, `"kind":"Node",`, "", 1):           `r.jsonl:1: an ADDED line needs an "object" with a "kind"`,
+		strings.Replace(node, `"a"`, "7", 1):                     "r.jsonl:1: not a valid Node",
+	} {
+		if err := Read("r.jsonl", strings.NewReader(text), func(Entry) {}); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%q gives %v, want %s", text, err, want)
+		}
+	}
+}
+
+type fullDisk struct{}
+
+var errFull = errors.New("no space left")
+
+func (fullDisk) Write([]byte) (int, error) { return 0, errFull }
+
+func TestWriter(t *testing.T) {
+	var file bytes.Buffer
+	w := NewWriter(&file)
+	w.Append(Entry{Type: TypeLog, Log: &Log{Text: "one\ntwo"}})
+	unread, now, err := w.Unread()
+	if err != nil || len(unread) != 1 || now.Before(unread[0].Time) {
+		t.Fatalf("got %v, %v, %v", unread, now, err)
+	}
+	if got, err := decode(file.Bytes()); err != nil || !got.Time.Equal(unread[0].Time) || got.Log.Text != "one\ntwo" {
+		t.Errorf("the file has %v, %v", got, err)
+	}
+	if again, _, _ := w.Unread(); len(again) > 0 {
+		t.Error("an entry was handed out twice")
+	}
+
+	w = NewWriter(fullDisk{})
+	w.Append(Entry{Type: TypeLog})
+	if _, _, err := w.Unread(); !errors.Is(err, errFull) {
+		t.Errorf("a full disk gives %v", err)
+	}
+}
+
+const secret = "hunter2hunter2hunter2"
+
+func TestRedactLeavesNoCredential(t *testing.T) {
+	meta := func() metav1.ObjectMeta {
+		return metav1.ObjectMeta{Name: "kept", Annotations: map[string]string{corev1.LastAppliedConfigAnnotation: secret}}
+	}
+	template := func() corev1.PodTemplateSpec {
+		container := corev1.Container{
+			Env: []corev1.EnvVar{{Name: "DB_PASSWORD", Value: secret}}, Args: []string{secret}, Command: []string{secret},
+			ReadinessProbe: &corev1.Probe{ProbeHandler: corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{HTTPHeaders: []corev1.HTTPHeader{{Value: secret}}}}},
+		}
+		return corev1.PodTemplateSpec{ObjectMeta: meta(), Spec: corev1.PodSpec{
+			Containers: []corev1.Container{container}, InitContainers: []corev1.Container{container},
+			EphemeralContainers: []corev1.EphemeralContainer{{EphemeralContainerCommon: corev1.EphemeralContainerCommon(container)}},
+		}}
+	}
+	url := "https://user:" + secret + "@example.com/"
+	for _, object := range []Object{
+		&corev1.Pod{ObjectMeta: meta(), Spec: template().Spec, Status: corev1.PodStatus{ContainerStatuses: []corev1.ContainerStatus{{
+			LastTerminationState: corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{Message: "cannot log in with " + secret}},
+		}}}},
+		&appsv1.Deployment{ObjectMeta: meta(), Spec: appsv1.DeploymentSpec{Template: template()}},
+		&appsv1.DaemonSet{ObjectMeta: meta(), Spec: appsv1.DaemonSetSpec{Template: template()}},
+		&appsv1.StatefulSet{ObjectMeta: meta(), Spec: appsv1.StatefulSetSpec{Template: template()}},
+		&corev1.Event{ObjectMeta: meta(), Message: "Get " + url},
+		&admissionv1.ValidatingWebhookConfiguration{ObjectMeta: meta(), Webhooks: []admissionv1.ValidatingWebhook{{ClientConfig: admissionv1.WebhookClientConfig{URL: &url}}}},
+		&admissionv1.MutatingWebhookConfiguration{ObjectMeta: meta(), Webhooks: []admissionv1.MutatingWebhook{{ClientConfig: admissionv1.WebhookClientConfig{URL: &url}}}},
+		&configv1.ClusterVersion{ObjectMeta: meta(), Spec: configv1.ClusterVersionSpec{Upstream: configv1.URL(url)}},
+		&configv1.ClusterOperator{ObjectMeta: meta(), Status: configv1.ClusterOperatorStatus{Conditions: []configv1.ClusterOperatorStatusCondition{{Message: "proxy " + url}}}},
+	} {
+		Redact(object)
+		if encoded, err := json.Marshal(object); err != nil || bytes.Contains(encoded, []byte(secret)) || object.GetName() != "kept" {
+			t.Errorf("%T: %s, %v", object, encoded, err)
+		}
+	}
+}
+
+func TestRedactText(t *testing.T) {
+	for _, form := range []string{
+		"Authorization: Bearer $", "authorization=Basic $", "with bearer $", "password=$", "DB_PASSWORD: $", `{"client_secret":"$"}`, `{\"token\": \"$\"}`,
+		`"auth": "$"`, "https://x/?a=1&access_token=$&b=2", "postgres://me:$@db/x", "--password $", "--api-key=$", "token: $", "client-key-data: $", "sha256~$",
+		"eyJhbGciOi.$.c2ln", "-----BEGIN EC PRIVATE KEY-----\n$\n-----END EC PRIVATE KEY-----", "-----BEGIN PRIVATE KEY-----\n$",
+	} {
+		if got := RedactText(strings.ReplaceAll(form, "$", secret)); strings.Contains(got, secret) {
+			t.Errorf("%q keeps its secret", form)
+		}
+	}
+	for _, harmless := range []string{
+		`secret "router-certs" not found`, "cannot read token: no such file", "unauthorized: authentication required",
+		`Payload loaded version="4.20.1" image="example.com/release@sha256:c4988c3b"`, "docker://example.com/release@sha256:c4988c3b",
+		"unable to locate a valid signature for one or more sources",
+	} {
+		if got := RedactText(harmless); got != harmless {
+			t.Errorf("%q became %q", harmless, got)
+		}
+	}
+}

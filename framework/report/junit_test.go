@@ -1,0 +1,82 @@
+package report
+
+import (
+	"bytes"
+	"encoding/xml"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/jstemmer/go-junit-report/v2/junit"
+
+	"github.com/upgradecheck/upgradecheck/framework/diagnose"
+	"github.com/upgradecheck/upgradecheck/framework/invariant"
+)
+
+func parse(t *testing.T, r *Report) []junit.Testcase {
+	t.Helper()
+	var encoded bytes.Buffer
+	if err := r.WriteJUnit(&encoded); err != nil {
+		t.Fatal(err)
+	}
+	var suites junit.Testsuites
+	if err := xml.Unmarshal(encoded.Bytes(), &suites); err != nil {
+		t.Fatalf("%v in %q", err, encoded.String())
+	}
+	return suites.Suites[0].Testcases
+}
+
+func TestJUnitShowsEachOutcome(t *testing.T) {
+	var got []string
+	for _, c := range parse(t, &Report{
+		Causes: []diagnose.Cause{{Code: diagnose.PoolPaused, Summary: "it is"}},
+		Checks: []Check{
+			{Name: "p", Result: invariant.Pass}, {Name: "s", Result: invariant.Skip},
+			{Name: "w", Result: invariant.Warn, Message: "late", Causes: []int{0}},
+			{Name: "i", Result: invariant.Inconclusive, Message: "unseen"},
+			{Name: "f", Result: invariant.Fail, Message: "too late", Causes: []int{0}},
+		},
+	}) {
+		switch {
+		case c.Failure != nil:
+			got = append(got, c.Name+" "+strings.ReplaceAll(c.Failure.Data, "\n\n", "|"))
+		case c.Skipped != nil:
+			got = append(got, c.Name+" skipped")
+		default:
+			got = append(got, c.Name)
+		}
+	}
+	if want := "p, s skipped, w cause=PoolPaused: it is|late, w, i inconclusive: unseen, f cause=PoolPaused: it is|too late"; strings.Join(got, ", ") != want {
+		t.Errorf("got %q, want %q", strings.Join(got, ", "), want)
+	}
+}
+
+func TestAnInconclusiveRunIsNeverGreen(t *testing.T) {
+	cases := parse(t, &Report{Verdict: invariant.Inconclusive, Missing: []string{"interrupted"}, Checks: []Check{{Name: "p", Result: invariant.Pass}}})
+	if last := cases[len(cases)-1]; last.Failure == nil || last.Failure.Data != "inconclusive: interrupted" {
+		t.Errorf("got %+v", cases)
+	}
+}
+
+func TestClusterTextStaysText(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	pieces := []string{"]]>", "<a>", "&amp;", "\x00", "\x1b[31m", "\x1b", "\xff\xfe", "\uffff", "\u009b", "\r", "\n", `"`, "é", "x"}
+	for range 500 {
+		var hostile strings.Builder
+		for range random.IntN(8) {
+			hostile.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		text := hostile.String()
+		r := &Report{
+			Causes: []diagnose.Cause{{Summary: text, Remedy: text}}, Missing: []string{text},
+			Checks: []Check{{Name: text, Result: invariant.Fail, Message: text, Causes: []int{0}}, {Result: invariant.Skip, Message: text}, {Result: invariant.Pass, Message: text}},
+		}
+		if cases := parse(t, r); len(cases) != 3 || !strings.HasSuffix(cases[0].Failure.Data, Plain(text)) {
+			t.Errorf("%q came back as %+v", text, cases)
+		}
+		var screen strings.Builder
+		if err := r.WriteText(&screen); err != nil || strings.ContainsAny(screen.String(), "\x00\x1b\r\u009b") {
+			t.Errorf("%q reaches the terminal as %q (%v)", text, screen.String(), err)
+		}
+	}
+}

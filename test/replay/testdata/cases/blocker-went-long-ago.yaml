@@ -1,0 +1,11 @@
+# Something else holds the drain now.
+follows: 23m
+timeline:
+  0s:
+    Pod mesh/gateway-a: {owner: Deployment/gateway, spec.nodeName: w1, Ready: true}
+    PodDisruptionBudget mesh/gateway: {selects: gateway, spec.maxUnavailable: 0, healthy: [1, 1, 1, 0]}
+  50m:
+    PodDisruptionBudget mesh/gateway: {deleted: true}
+ended: interrupted
+end: 70m
+want: {exit: 3, live: [DrainBlocked], causes: [DrainBlocked worker unknown]}
