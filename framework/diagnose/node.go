@@ -24,7 +24,7 @@ func (s scene) nodeStaysDown(name string) bool {
 func (s scene) nodeDown(name string) Cause {
 	cause := Cause{
 		Code: NodeNotReady, Confidence: Confirmed, Subject: nodeRef(name), group: "nodes", Summary: "node " + name + " is not ready",
-		Missing: "why: the API cannot say, only the node's console or journal can: " + s.cli("adm node-logs %s -u kubelet -u crio", name),
+		Missing: "the API cannot say why; only the node's console or journal can: " + s.cli("adm node-logs %s -u kubelet -u crio", name),
 		Remedy: steps("look at the machine's console, and get its kubelet running; the upgrade then goes on by itself",
 			"power-cycle or replace the machine   (risk: local data; for a control-plane node, first check that etcd keeps its quorum)"),
 	}
@@ -44,7 +44,7 @@ func (s scene) nodeDown(name string) Cause {
 			cause.Summary = "node " + name + " was down during its update"
 		}
 	}
-	state := words.Excerpt(fmt.Sprintf("Ready=%s (%s): %s", ready.Status, ready.Reason, ready.Message))
+	state := describeState(string(ready.Type), string(ready.Status), ready.Reason, ready.Message)
 	cause.Chain = []Link{s.link(s.cli("describe node %s", name), state, "Node %s has been unready for %s%s: %s", name, s.age(cause.since), how, state)}
 	return cause
 }
@@ -179,7 +179,7 @@ func (s scene) starvation(pool *mcfgv1.MachineConfigPool) (causes []Cause) {
 			uncordon = append(uncordon, s.cli("describe node %s", node.Name)+"   (relieve its disk or network pressure)")
 		}
 	}
-	link := s.link(s.cli("get nodes"), "spec.unschedulable and the nodes' conditions", "It may have %s unavailable, and that is used up by nodes that it is not updating.", words.Count(drain.MaxUnavailable(pool), "node"))
+	link := s.link(s.cli("get nodes"), "spec.unschedulable and the nodes' conditions", "Pool %s may have %s unavailable, and that is used up by nodes that it is not updating.", pool.Name, words.Count(drain.MaxUnavailable(pool), "node"))
 	if len(cause.Affected) > 0 {
 		state := "cordoned"
 		if slices.ContainsFunc(nodes, func(n *corev1.Node) bool { return !n.Spec.Unschedulable }) {

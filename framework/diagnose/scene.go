@@ -87,12 +87,16 @@ func (s scene) get(ref Ref) string {
 }
 
 func describe(c configv1.ClusterOperatorStatusCondition) string {
-	text := fmt.Sprintf("%s=%s", c.Type, c.Status)
-	if c.Reason != "" {
-		text += " (" + c.Reason + ")"
+	return describeState(string(c.Type), string(c.Status), c.Reason, c.Message)
+}
+
+func describeState(kind, status, reason, message string) string {
+	text := kind + "=" + status
+	if reason != "" {
+		text += " (" + reason + ")"
 	}
-	if c.Message != "" {
-		text += ": " + c.Message
+	if message != "" {
+		text += ": " + message
 	}
 	return words.Excerpt(text)
 }

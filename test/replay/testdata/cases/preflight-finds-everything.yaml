@@ -13,5 +13,5 @@ ended: finished
 want:
   exit: 1
   checks: {would accept: fail, "[preflight] Operators": fail, Nodes are ready: fail, not paused: fail, budgets allow: fail}
-  causes: [PreconditionFailed version confirmed, OperatorUnhealthy dns confirmed, NodeNotReady m1 confirmed, PoolNoCapacity worker confirmed, PoolPaused master confirmed, BudgetImpossible mesh/gateway confirmed]
+  causes: [PreconditionFailed version confirmed, NodeNotReady m1 confirmed, PoolNoCapacity worker confirmed, PoolPaused master confirmed, BudgetImpossible mesh/gateway confirmed, OperatorUnhealthy dns confirmed]
   says: [unmanaged override, an API is removed]
