@@ -85,6 +85,9 @@ func (a *app) run(ctx context.Context, f runFlags) (err error) {
 	if f.Options, err = a.liveOptions(f.live, base); err != nil {
 		return err
 	}
+	if f.DryRun && a.output == "text" {
+		f.Progress = a.stdout // the plan is all that there is
+	}
 	if f.onLab {
 		l, startErr := a.startLab(ctx, f.lab)
 		if startErr != nil {

@@ -19,6 +19,7 @@ const (
 
 // follow judges the upgrade again and again as it goes, until there is a reason to stop.
 func (s *session) follow(ctx context.Context) recording.EndReason {
+	defer s.narrator.finish()
 	var timeout <-chan time.Time
 	if s.Timeout > 0 {
 		timeout = time.After(s.Timeout)

@@ -26,6 +26,7 @@ type narrator struct {
 	spoke  time.Time
 	told   map[string]bool
 	causes map[string]announced
+	looked time.Time
 }
 
 type announced struct {
@@ -137,11 +138,19 @@ func (n *narrator) announce(now time.Time, causes []diagnose.Cause) (fresh []dia
 		}
 		n.causes[cause.Key()] = announced{cause, now}
 	}
+	n.looked = now
+	n.clear(now.Add(-clearAfter))
+	return fresh
+}
+
+// finish clears what had gone at the last look, since it cannot come back now.
+func (n *narrator) finish() { n.clear(n.looked) }
+
+func (n *narrator) clear(unseenSince time.Time) {
 	for _, key := range slices.Sorted(maps.Keys(n.causes)) {
-		if cause := n.causes[key]; now.Sub(cause.lastSeen) >= clearAfter {
+		if cause := n.causes[key]; cause.lastSeen.Before(unseenSince) {
 			delete(n.causes, key)
-			n.say(now, "cleared: %s on %s %s", cause.Code, cause.Subject.Kind, cause.Subject)
+			n.say(n.looked, "cleared: %s on %s %s", cause.Code, cause.Subject.Kind, cause.Subject)
 		}
 	}
-	return fresh
 }

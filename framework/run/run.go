@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
 	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/invariant"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/upgrade"
@@ -108,6 +110,11 @@ func printPlan(c *cluster.Cluster, o UpgradeOptions, request *upgrade.Request, p
 	}
 	plan := fmt.Sprintf("Cluster:   %s (context %q), at %s\nRequest:   version %q, image %s (%s)\nArtifacts: %s\nPreflight: %s\n",
 		c.Server, c.Context, request.From, request.Update.Version, request.Update.Image, force, o.ArtifactDir, preflight.Verdict)
+	for _, check := range preflight.Checks {
+		if check.Result.Worse(invariant.Pass) && len(check.Causes) == 0 {
+			plan += fmt.Sprintf("  %s: %s\n", check.Result, strings.ReplaceAll(check.Message, "\n", "; "))
+		}
+	}
 	for _, cause := range preflight.Causes {
 		plan += "  " + cause.FirstLine() + "\n"
 	}
