@@ -52,8 +52,15 @@ func AcceptAnUpgrade() Invariant[Cluster] {
 		}
 		// UpdateInProgress outlives the upgrade that set it by a few minutes.
 		upgradeable := timeline.Condition(cv.Status.Conditions, configv1.OperatorUpgradeable)
+		blocked := upgradeable.Status == configv1.ConditionFalse && upgradeable.Reason != "UpdateInProgress"
+		// ClusterVersion takes minutes to repeat what an operator says.
+		for _, co := range timeline.At(c.End, c.Operators.In("")) {
+			if own := timeline.Condition(co.Status.Conditions, configv1.OperatorUpgradeable); !blocked && own.Status == configv1.ConditionFalse {
+				upgradeable, blocked = own, true
+			}
+		}
 		switch {
-		case upgradeable.Status != configv1.ConditionFalse || upgradeable.Reason == "UpdateInProgress":
+		case !blocked:
 			return result(Pass, "no precondition stands in the way")
 		case patch:
 			return result(Pass, "Upgradeable=False does not apply to a patch update")

@@ -120,7 +120,6 @@ func (o *operator) track(blockers []blocker) {
 func complete(cv *configv1.ClusterVersion, release payload.Release, blockers []blocker) {
 	if entry := &cv.Status.History[0]; entry.State != configv1.CompletedUpdate {
 		entry.State, entry.CompletionTime = configv1.CompletedUpdate, new(metav1.Now())
-		removeCondition(cv, configv1.OperatorUpgradeable)
 	}
 	conditions := &cv.Status.Conditions
 	kube.SetCondition(conditions, configv1.OperatorAvailable, true, "", "Done applying "+release.Version)
