@@ -20,7 +20,7 @@ type labFlags struct{ lab.Options }
 
 func (f *labFlags) add(command *cobra.Command) {
 	flags := command.Flags()
-	flags.Uint64Var(&f.Seed, "seed", 1, "varies the lab's names, victims and timing")
+	flags.Uint64Var(&f.Seed, "seed", 1, "varies the lab's names, victims and timing, and draws random faults and their victims")
 	flags.IntVar(&f.Workers, "workers", 3, "the lab's worker nodes")
 	flags.StringVar(&f.KubeBinDir, "kube-bin-dir", "", "a `folder` with the lab's Kubernetes servers, in a subfolder for each version (default: fetch and cache them)")
 }

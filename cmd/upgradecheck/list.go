@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
 	"github.com/upgradecheck/upgradecheck/test/conformance"
@@ -17,19 +18,21 @@ import (
 
 func (a *app) listCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:       "list checks|causes|scenarios",
+		Use:       "list checks|causes|faults|scenarios",
 		Short:     "Print a catalogue",
-		ValidArgs: []string{"checks", "causes", "scenarios"},
+		ValidArgs: []string{"checks", "causes", "faults", "scenarios"},
 		RunE: func(_ *cobra.Command, args []string) error {
 			switch strings.Join(args, " ") {
 			case "checks":
 				return a.listChecks()
 			case "causes":
 				return printList(a, diagnose.Catalogue(), func(e diagnose.Entry) []string { return []string{string(e.Code), e.Family, e.Meaning} })
+			case "faults":
+				return printList(a, config.FaultKinds(), func(k config.FaultKind) []string { return []string{k.Name, strings.Join(k.Keys, ", "), k.Does} })
 			case "scenarios":
 				return printList(a, lab.Scenarios(), func(s lab.Scenario) []string { return []string{s.Name, s.Description} })
 			}
-			return errors.New("list needs one of: checks, causes, scenarios")
+			return errors.New("list needs one of: checks, causes, faults, scenarios")
 		},
 	}
 }

@@ -42,7 +42,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		PersistentPreRunE: func(*cobra.Command, []string) error { return a.validate() },
 	}
 	a.addFlags(root)
-	root.AddCommand(a.runCommand(), a.watchCommand(), a.preflightCommand(), a.explainCommand(), a.labCommand(), a.listCommand())
+	root.AddCommand(a.runCommand(), a.watchCommand(), a.preflightCommand(), a.explainCommand(), a.labCommand(), a.listCommand(), a.cleanupCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

@@ -18,10 +18,11 @@ import (
 
 type runFlags struct {
 	run.UpgradeOptions
-	live  liveFlags
-	lab   labFlags
-	onLab bool
-	yes   bool
+	live   liveFlags
+	lab    labFlags
+	onLab  bool
+	yes    bool
+	faults []string
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -48,6 +49,8 @@ func (a *app) runCommand() *cobra.Command {
 	flags.BoolVar(&f.KeepRequest, "keep-request", false, "leave an unaccepted request in place at the end")
 	flags.BoolVar(&f.RequirePreflight, "require-preflight", false, "do not start unless preflight passes")
 	flags.StringSliceVar(&f.lab.Scenarios, "lab", nil, "upgrade a local lab of its own, with these `scenarios`")
+	flags.StringArrayVar(&f.faults, "fault", nil, "a `fault` to inject, as KIND@TRIGGER[,key=value…] or random,count=N; repeatable")
+	flags.StringVar(&f.FaultImage, "fault-image", "", "the `image` of the fault pods, which needs sh and chroot (default: the machine-config daemon's, or busybox)")
 	flags.Lookup("lab").NoOptDefVal = "healthy"
 	f.lab.add(command)
 	f.live.add(command)
@@ -85,6 +88,9 @@ func (a *app) run(ctx context.Context, f runFlags) (err error) {
 	if f.Options, err = a.liveOptions(f.live, base); err != nil {
 		return err
 	}
+	if err := f.planFaults(); err != nil {
+		return err
+	}
 	if f.DryRun && a.output == "text" {
 		f.Progress = a.stdout // the plan is all that there is
 	}
@@ -112,6 +118,20 @@ func (a *app) run(ctx context.Context, f runFlags) (err error) {
 		a.artifactDir = ""
 	}
 	return a.publish(r)
+}
+
+// planFaults adds the flags' faults to the config's, and draws the random ones.
+func (f *runFlags) planFaults() (err error) {
+	for _, text := range f.faults {
+		fault, err := config.ParseFault(text)
+		if err != nil {
+			return err
+		}
+		f.Config.Faults = append(f.Config.Faults, fault)
+	}
+	f.Seed = f.lab.Seed
+	f.Config.Faults, err = f.Config.Plan(f.Seed)
+	return err
 }
 
 func (a *app) confirm(ctx context.Context) error {

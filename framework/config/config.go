@@ -20,6 +20,8 @@ type Config struct {
 	Probe             Probe       `json:"probe"`
 	DefaultExceptions bool        `json:"defaultExceptions"`
 	Exceptions        []Exception `json:"exceptions"`
+	Faults            []Fault     `json:"faults,omitempty"`
+	FaultLead         Duration    `json:"faultLead"`
 }
 
 // Budgets are explained in defaults.yaml.
@@ -33,6 +35,15 @@ type Budgets struct {
 	Drain           Budget            `json:"drain"`
 	PoolRound       Duration          `json:"poolRound"`
 	Disruption      Budget            `json:"disruption"`
+	Allowances      Allowances        `json:"allowances"`
+	Recovery        Duration          `json:"recovery"`
+}
+
+// Allowances are what an injected fault may cost before the cluster is charged.
+type Allowances struct {
+	Restart   Duration `json:"restart"`
+	Reconnect Duration `json:"reconnect"`
+	Reboot    Duration `json:"reboot"`
 }
 
 // Budget is when a check warns and when it fails.

@@ -33,6 +33,8 @@ func TestErrorsNameTheFileAndTheLine(t *testing.T) {
 		"defaultExceptions: maybe":                             `config.yaml:1: defaultExceptions: "maybe" is not true or false`,
 		"budgets:\n\tdrain: {}":                                `config.yaml:2: found character that cannot start any token`,
 		"patience: 1m\n---\nbudget: {}":                        `config.yaml:3: unknown key "budget"`,
+		"faults:\n- kill-cvo@request\n- kill-cvo@never":        `config.yaml:3: fault "kill-cvo@never": "never" is not a trigger`,
+		"faults:\n- {kind: kill-cvo}":                          `config.yaml:2: a fault is written as for --fault`,
 		"exceptions: {operator: dns}":                          `config.yaml:1: exceptions must be a list`,
 		"exceptions:\n- {condition: Available}":                `config.yaml:2: an exception needs an operator`,
 		"exceptions:\n- {operator: [a]}":                       `config.yaml:2: operator must be one value`,

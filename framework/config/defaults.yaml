@@ -16,12 +16,18 @@ budgets:
   poolRound: 30m
   # Outage in all, for each backend, connection type and hop.
   disruption: {warn: 1s, fail: 6s}
+  # What a fault may cost: a deleted pod's replacement; clients' return after a cut or a blocked drain; a reboot.
+  allowances: {restart: 3m, reconnect: 90s, reboot: 15m}
+  # From the end of a fault's allowance until all that it hit is healthy again.
+  recovery: 5m
 
 # The run ends when nothing has progressed for this long.
 stallTimeout: 95m
 # How long trouble that may heal alone lasts before a live run names it.
 patience: 5m
 
+# How long the nodes of a cut of all clients wait, so that each has its order before any acts.
+faultLead: 3s
 probe:
   interval: 100ms
   timeout: 5s

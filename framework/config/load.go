@@ -21,7 +21,7 @@ var yamlErrorPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 func (c Config) With(name string, text []byte) (Config, error) {
 	inherited := c.Exceptions
 	c.Exceptions, c.Budgets.Operators = nil, maps.Clone(c.Budgets.Operators)
-	c.DefaultExceptions = true
+	c.DefaultExceptions, c.Faults = true, slices.Clip(c.Faults)
 	documents := yaml.NewDecoder(bytes.NewReader(text))
 	for {
 		var document yaml.Node
@@ -57,7 +57,16 @@ func decode(node *yaml.Node, into reflect.Value, key string) error {
 		node = node.Alias
 	}
 	_, isDuration := into.Interface().(Duration)
+	_, isFault := into.Interface().(Fault)
 	switch kind := into.Kind(); {
+	case isFault && node.Kind != yaml.ScalarNode:
+		return errorAt(node, `a fault is written as for --fault, like "cut-api@accepted,for=30s"`)
+	case isFault:
+		fault, err := ParseFault(node.Value)
+		if err != nil {
+			return errorAt(node, "%v", err)
+		}
+		into.Set(reflect.ValueOf(fault))
 	case isDuration:
 		d, err := time.ParseDuration(node.Value)
 		if err != nil || d <= 0 {

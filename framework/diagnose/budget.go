@@ -10,6 +10,7 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 
 	"github.com/upgradecheck/upgradecheck/framework/internal/words"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/monitors/drain"
 )
@@ -34,7 +35,7 @@ func (s scene) holds(node string) (causes []Cause) {
 // hold give a drain much the same error, and need different remedies.
 func (s scene) held(pod drain.Pod) []Cause {
 	hold := pod.Hold(s.t, s.at)
-	if hold == drain.NotHeld {
+	if hold == drain.NotHeld || s.holdsOnPurpose(pod.Pod) {
 		return nil
 	}
 	if hold == drain.Overlapping {
@@ -61,6 +62,9 @@ func (s scene) impossible(pod *corev1.Pod, budget *policyv1.PodDisruptionBudget)
 	remedy := steps(more, relax)
 	if budget.Spec.MinAvailable == nil || rule == "minAvailable: 100%" {
 		remedy = relax // no number of replicas satisfies it
+	}
+	if budget.Labels[recording.RunLabel] != "" {
+		remedy = "upgradecheck cleanup   (the PDB is that of a block-drain fault)"
 	}
 	return Cause{
 		Code: BudgetImpossible, Confidence: Confirmed, Subject: ref, Affected: []Ref{podRef(pod)}, urgency: atOnce, Remedy: remedy,

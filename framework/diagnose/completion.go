@@ -76,7 +76,7 @@ func (s scene) cvoBlocked() []Cause {
 		return nil
 	}
 	for _, a := range s.absences() {
-		if a.Contains(s.at) && s.lasting(a.From) {
+		if (a.Contains(s.at) || (a.silent && s.at.After(a.To))) && s.lasting(a.From) {
 			if cause, ok := s.controllerManager(); ok && len(s.cvoPods()) == 0 {
 				return []Cause{cause}
 			}

@@ -166,6 +166,10 @@ func (s scene) follow() []Cause {
 		return s.starvation(s.t.Pools.Series("", name).At(s.at))
 	case invariant.NodeReadiness:
 		return []Cause{s.nodeDown(name)}
+	case invariant.Leader:
+		return s.leader()
+	case invariant.Replacement:
+		return s.replacement(name)
 	}
 	return nil
 }
@@ -173,7 +177,7 @@ func (s scene) follow() []Cause {
 // complete fills in what is the same for every rule.
 func (s scene) complete(causes []Cause) []Cause {
 	hop := s.violation.Hop
-	for i := range causes {
+	for i := range under(causes, s.faultLink()...) {
 		c := &causes[i]
 		// A request that we withdrew is as blocked as ever.
 		c.Healed = !s.violation.Open && (s.violation.Topic != invariant.Request || !hop.Accepted.IsZero())

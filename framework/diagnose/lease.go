@@ -21,6 +21,8 @@ type absence struct {
 	timeline.Span
 	before acknowledgement.Holder
 	after  *acknowledgement.Holder
+	// silent is set when the successor has work to do and, for a whole lease, has shown no sign of doing it.
+	silent bool
 }
 
 func (s scene) absences() []absence {
@@ -33,6 +35,9 @@ func (s scene) absences() []absence {
 		}
 		if i+1 < len(holders) {
 			a.after, a.To, a.Open = &holders[i+1], holders[i+1].From, false
+			since := timeline.Span{From: a.To, To: s.t.End}
+			a.silent = !holder.Released && a.after.Open && since.Length()-timeline.Total(s.t.Gaps("ClusterVersion", since)) > holder.Duration &&
+				acknowledgement.Led(s.t, a.To).IsZero()
 		}
 		// Renewals that we could not have seen are no evidence.
 		seen := a.Length() - timeline.Total(timeline.Within(a.Span, s.t.Gaps("Lease", a.Span)))
@@ -92,7 +97,12 @@ func (s scene) leaderAbsent(a absence, accountsForIt bool) Cause {
 			add(s.get(podRef(pod)), trouble.text, "Pod %s cannot take over: %s.", podRef(pod), trouble.text)
 		}
 	}
-	if !accountsForIt {
+	if a.silent {
+		cause.Summary = fmt.Sprintf("the cluster-version operator took over an expired lease at %s, and has not written ClusterVersion's status since", words.Clock(a.To))
+		cause.Remedy = steps(s.cli("-n %s logs deployment/cluster-version-operator", lease.Namespace)+"   (save it: a leader that does nothing is a bug)",
+			s.cli("-n %s delete pod -l k8s-app=cluster-version-operator", lease.Namespace)+"   (its successor gets a released lease; low risk)")
+	}
+	if !accountsForIt || a.silent {
 		cause.Confidence, cause.Missing = Likely, "why the new holder has not written ClusterVersion's status since: "+strings.TrimSuffix(logs, " --previous")
 	}
 	return cause

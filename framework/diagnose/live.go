@@ -40,6 +40,11 @@ func Established(t *timeline.Timeline, c config.Config, u *invariant.Upgrade, re
 func waits(u *invariant.Upgrade) []invariant.Violation {
 	var all []invariant.Violation
 	add := func(topic invariant.Topic, name string, span timeline.Span) {
+		// While a fault explains a wait, what is seen of it is our own doing.
+		for _, excused := range u.Delay(topic, name, span).Spans {
+			span.From = timeline.Latest(span.From, excused.To)
+			span.Open = span.Open && excused.To.Before(span.To)
+		}
 		if span.Open {
 			all = append(all, invariant.Violation{Topic: topic, Name: name, Span: span, Hop: u.Hop})
 		}

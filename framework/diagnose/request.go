@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/upgradecheck/upgradecheck/framework/internal/words"
+	"github.com/upgradecheck/upgradecheck/framework/invariant"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/monitors/acknowledgement"
 )
@@ -20,7 +21,8 @@ func (s scene) request() []Cause {
 	m, hop := s.upgrade.Acknowledgement, s.violation.Hop
 	s.at = m.Wait.Last()
 	large := func(spans ...timeline.Span) bool {
-		total := timeline.Total(timeline.Within(m.Wait, spans))
+		excused := s.upgrade.Delay(invariant.Request, "", m.Wait).Spans
+		total := timeline.Total(slices.Concat(timeline.Within(m.Wait, spans), excused)) - timeline.Total(excused)
 		return total > 0 && total >= min(m.Wait.Length()/3, s.config.Budgets.Acknowledgement.Warn.Duration)
 	}
 	var causes []Cause
@@ -31,7 +33,7 @@ func (s scene) request() []Cause {
 	}
 	for _, absence := range s.absences() {
 		// A successor that never reacts leaves the lost lease as the only lead.
-		if _, during := absence.Clip(m.Wait); large(absence.Span) || (during && m.Seen.IsZero() && !absence.before.Released) {
+		if _, during := absence.Clip(m.Wait); large(absence.Span) || absence.silent || (during && m.Seen.IsZero() && !absence.before.Released) {
 			causes = append(causes, s.leaderAbsent(absence, large(absence.Span)))
 		}
 	}

@@ -1,12 +1,13 @@
 package invariant
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/internal/words"
-	"github.com/upgradecheck/upgradecheck/monitors/availability"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
 )
 
 // StayAvailable holds when a backend's outages are within budget in all.
@@ -20,21 +21,34 @@ func StayAvailable(budget config.Budget) Invariant[Backend] {
 			return result(Inconclusive, "there is no usable sample of %s over %s connections", b.Name, b.Connection)
 		}
 		what := fmt.Sprintf("%s answered all %d samples over %s connections", b.Name, b.Samples, b.Connection)
-		var longest availability.Outage
-		if len(b.Outages) > 0 {
-			longest = slices.MaxFunc(b.Outages, func(x, y availability.Outage) int { return int(x.Length() - y.Length()) })
-			what = fmt.Sprintf("%s was unavailable over %s connections for %s in %s", b.Name, b.Connection, words.Duration(b.Down), words.Count(len(b.Outages), "outage"))
+		var outages []timeline.Span
+		for _, outage := range b.Outages {
+			outages = append(outages, outage.Span)
+		}
+		var longest timeline.Span
+		if charged := u.unexplained(Outage, b.Name, outages); len(charged) > 0 {
+			longest = slices.MaxFunc(charged, func(x, y timeline.Span) int { return cmp.Compare(x.Length(), y.Length()) })
+		}
+		excuse := u.symptoms(Outage, b.Name, outages...)
+		down := b.Down - excuse.Length()
+		if len(outages) > 0 {
+			what = fmt.Sprintf("%s was unavailable over %s connections for %s in %s", b.Name, b.Connection, words.Duration(b.Down), words.Count(len(b.Outages), "outage")) + excuse.note()
 		}
 		// Time without samples can hide an outage, but never makes a seen one shorter.
-		r := grade(what, b.Down, 0, budget)
+		r := grade(what, down, 0, budget)
 		switch {
 		case u.timeline.SingleNode && r.Outcome == Fail:
 			r = result(Warn, "%s; a single node has no other API server", what)
-		case r.Outcome != Fail && b.Down+b.Unseen >= budget.Fail.Duration:
-			r = grade(what, b.Down, b.Unseen, budget)
+		case r.Outcome != Fail && down+b.Unseen >= budget.Fail.Duration:
+			r = grade(what, down, b.Unseen, budget)
 		}
-		r = r.about(u.violation(Outage, b.Name, longest.Span))
+		r = r.about(u.violation(Outage, b.Name, longest))
 		r.Took = b.Down
 		return u.throughout(r)
 	}
+}
+
+// FaultOutages is the part of a backend's outages that faults explain.
+func (u *Upgrade) FaultOutages(backend string, outages ...timeline.Span) Excuse {
+	return u.symptoms(Outage, backend, outages...)
 }

@@ -94,10 +94,15 @@ func (u *Upgrade) wentBlind() bool {
 func (u *Upgrade) blindEdges(kind string, span timeline.Span) (blind time.Duration) {
 	for _, gap := range u.timeline.Gaps(kind, span) {
 		if gap.Contains(span.From) || gap.Contains(span.To) {
-			blind += gap.Length()
+			blind += u.unexcused(gap)
 		}
 	}
 	return blind
+}
+
+// unexcused leaves out the part of a gap that our own cut of the API made, since nothing in it is charged.
+func (u *Upgrade) unexcused(gap timeline.Span) time.Duration {
+	return gap.Length() - u.Delay(Outage, "", gap).Length()
 }
 
 // hidden is the length of the gaps in which an object may have changed unseen:
@@ -106,7 +111,7 @@ func hidden[T any](u *Upgrade, kind string, series *timeline.Series[T], differs 
 	for _, gap := range u.timeline.Gaps(kind, u.Applying()) {
 		if before, after := series.At(gap.From), series.At(gap.To); gap.Open || (before != nil && after != nil && differs(before, after)) {
 			part, _ := gap.Clip(u.Applying())
-			blind += part.Length()
+			blind += u.unexcused(part)
 		}
 	}
 	return blind

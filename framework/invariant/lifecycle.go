@@ -18,15 +18,15 @@ func BeAcknowledgedWithin(budget config.Budget) Invariant[*Upgrade] {
 			return result(Skip, "no upgrade was requested")
 		}
 		wait := u.Acknowledgement.Wait
-		blind := u.blindEdges("ClusterVersion", wait)
+		violation := u.violation(Request, "", wait)
 		if u.Accepted.IsZero() {
-			return u.unaccepted(grade(fmt.Sprintf("the request for %s was not accepted in %s", u.To, words.Duration(wait.Length())), wait.Length(), blind, budget), budget)
+			return u.unaccepted(u.gradeWait(fmt.Sprintf("the request for %s was not accepted in %s", u.To, words.Duration(wait.Length())), violation, "ClusterVersion", budget), budget)
 		}
-		r := grade(fmt.Sprintf("the request for %s was accepted after %s", u.To, words.Duration(wait.Length())), wait.Length(), blind, budget)
+		r := u.gradeWait(fmt.Sprintf("the request for %s was accepted after %s", u.To, words.Duration(wait.Length())), violation, "ClusterVersion", budget)
 		if u.RequestUnseen && r.Outcome == Pass {
 			return result(Skip, "the request for %s was made unobserved, so its acceptance cannot be timed", u.To)
 		}
-		return r.about(u.violation(Request, "", wait))
+		return r.about(violation)
 	}
 }
 
@@ -87,7 +87,7 @@ func Complete() Invariant[*Upgrade] {
 			return result(Pass, "the upgrade to %s completed in %s", u.To, words.Duration(took.Length())).about(u.violation(Completion, "", took))
 		}
 		what := fmt.Sprintf("the upgrade to %s had not completed after %s", u.To, words.Duration(took.Length()))
-		r := grade(what, took.Length(), u.blindEdges("ClusterVersion", took), config.Budget{Fail: u.config.Budgets.Completion.Fail})
+		r := u.gradeWait(what, u.violation(Completion, "", took), "ClusterVersion", config.Budget{Fail: u.config.Budgets.Completion.Fail})
 		return u.unfinished(r.about(u.violation(Completion, "", took)))
 	}
 }
@@ -103,7 +103,8 @@ func CompleteWithin(budget config.Budget) Invariant[*Upgrade] {
 		if u.Completed.IsZero() {
 			what = fmt.Sprintf("the upgrade to %s had run for %s", u.To, words.Duration(took.Length()))
 		}
-		r := grade(what, took.Length(), u.blindEdges("ClusterVersion", took), budget).about(u.violation(Duration, "", took))
+		violation := u.violation(Duration, "", took)
+		r := u.gradeWait(what, violation, "ClusterVersion", budget).about(violation)
 		switch {
 		case !u.Completed.IsZero():
 			return r

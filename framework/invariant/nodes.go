@@ -24,11 +24,14 @@ func DrainWithin(budget config.Budget) Invariant[*Upgrade] {
 		}
 		var results []Result
 		var longest time.Duration
+		var excuse Excuse
 		drains := 0
 		for _, node := range u.Nodes {
 			for _, span := range node.Drains {
 				results = append(results, u.judgeDrain(node.Name, span, budget))
-				drains, longest = drains+1, max(longest, span.Length())
+				if drains++; span.Length() > longest {
+					longest, excuse = span.Length(), u.Delay(Drain, node.Name, span)
+				}
 			}
 			blind := hidden(u, "Node", u.timeline.Nodes.Series("", node.Name), func(before, after *corev1.Node) bool {
 				return drain.Annotation(before, "currentConfig") != drain.Annotation(after, "currentConfig")
@@ -42,6 +45,7 @@ func DrainWithin(budget config.Budget) Invariant[*Upgrade] {
 				healthy = result(Skip, "the upgrade ended before any node was drained")
 			}
 		}
+		healthy.Message += excuse.note()
 		healthy.Took = longest
 		return u.throughout(worst(results, healthy))
 	}
@@ -59,7 +63,7 @@ func (u *Upgrade) judgeDrain(node string, span timeline.Span, budget config.Budg
 			what += " (" + words.List(names) + " left)"
 		}
 	}
-	r := grade(what, span.Length(), u.blindEdges("Node", span), budget)
+	r := u.gradeWait(what, u.violation(Drain, node, span), "Node", budget)
 	if span.Open && u.Stalled && r.Outcome != Fail {
 		r = result(Fail, "%s, and the upgrade has stalled", what)
 	}
@@ -98,7 +102,7 @@ func UpdatePoolsWithin(perRound config.Duration) Invariant[*Upgrade] {
 func (u *Upgrade) judgePool(pool drain.Pool, budget config.Budget) Result {
 	count := fmt.Sprintf("%d of %s updated", pool.Updated, words.Count(pool.Machines, "node"))
 	violation := u.violation(Pool, pool.Name, pool.Work)
-	blind := u.blindEdges("MachineConfigPool", pool.Work)
+	pool.Degraded = u.unexplained(Pool, pool.Name, pool.Degraded)
 	switch {
 	case len(pool.Degraded) > 0:
 		violation.Span = pool.Degraded[len(pool.Degraded)-1]
@@ -106,7 +110,7 @@ func (u *Upgrade) judgePool(pool drain.Pool, budget config.Budget) Result {
 	case pool.Done && pool.Work.From.IsZero():
 		return grade("pool "+pool.Name+" had nothing to update", 0, u.blindEdges("MachineConfigPool", u.Quiet), budget)
 	case pool.Done:
-		return grade(fmt.Sprintf("pool %s took %s", pool.Name, words.Duration(pool.Work.Length())), pool.Work.Length(), blind, budget).about(violation)
+		return u.gradeWait(fmt.Sprintf("pool %s took %s", pool.Name, words.Duration(pool.Work.Length())), violation, "MachineConfigPool", budget).about(violation)
 	case pool.Paused:
 		violation.Span = u.Applying()
 		if pool.Work.Open {
@@ -119,7 +123,7 @@ func (u *Upgrade) judgePool(pool drain.Pool, budget config.Budget) Result {
 		return u.unfinished(result(Pass, "pool %s had not started", pool.Name))
 	}
 	what := fmt.Sprintf("pool %s has %s after %s", pool.Name, count, words.Duration(pool.Work.Length()))
-	r := grade(what, pool.Work.Length(), blind, budget)
+	r := u.gradeWait(what, violation, "MachineConfigPool", budget)
 	if u.Stalled && r.Outcome != Fail {
 		r = result(Fail, "%s, and has stalled", what)
 	}
@@ -150,10 +154,10 @@ func (u *Upgrade) judgeReadiness(node drain.Node) (results []Result) {
 		r := result(Fail, "%s was unready for %s from %s, %s", node.Name, words.Duration(span.Length()), words.Clock(span.From), how)
 		results = append(results, r.about(u.violation(NodeReadiness, node.Name, span)))
 	}
-	for _, span := range node.Lapses {
+	for _, span := range u.unexplained(NodeReadiness, node.Name, node.Lapses) {
 		fail(span, "while it was not being updated")
 	}
-	for i, span := range node.Reboots {
+	for i, span := range u.unexplained(NodeReadiness, node.Name, node.Reboots) {
 		if i > 0 {
 			fail(span, "after it had already gone unready once")
 		} else if span.Open && u.Stalled {

@@ -33,7 +33,7 @@ func FinishWithin(budget config.Budget) Invariant[Operator] {
 			return result(Skip, "%s is at %s but cannot be timed: it had started before the recording began", o.Name, version)
 		case o.Done:
 			what := fmt.Sprintf("%s reached %s in %s, after %s queued", o.Name, u.To, words.Duration(work.Length()), words.Duration(o.Queued.Length()))
-			return grade(what, work.Length(), u.blindEdges("ClusterOperator", work), budget).about(violation)
+			return u.gradeWait(what, violation, "ClusterOperator", budget).about(violation)
 		case !u.Completed.IsZero() && u.blindEdges("ClusterOperator", timeline.Span{From: u.Window.To, To: u.Window.To}) == 0 && u.outlasted():
 			violation.Span = timeline.Span{From: timeline.Earliest(work.From, u.Completed), To: u.Window.To, Open: true}
 			return result(Fail, "%s still reports %s, although ClusterVersion completed %s", o.Name, version, u.To).about(violation)
@@ -43,7 +43,7 @@ func FinishWithin(budget config.Budget) Invariant[Operator] {
 			return u.unfinished(result(Pass, "%s had not started", o.Name))
 		}
 		what := fmt.Sprintf("%s reports %s after %s of work on %s", o.Name, version, words.Duration(work.Length()), u.To)
-		r := grade(what, work.Length(), u.blindEdges("ClusterOperator", work), budget)
+		r := u.gradeWait(what, violation, "ClusterOperator", budget)
 		if u.Stalled && r.Outcome != Fail {
 			r = result(Fail, "%s, and the upgrade has stalled", what)
 		}
@@ -81,11 +81,12 @@ func StayHealthy(limit config.Duration, exceptions []config.Exception) Invariant
 			what += ", but for " + words.Count(len(o.Unhealthy), "tolerated blip")
 		}
 		blind := hidden(u, "ClusterOperator", u.timeline.Operators.Series("", o.Name), healthChanged)
-		r := grade(what, timeline.Total(spans), blind, config.Budget{Fail: limit})
-		if r.Outcome == Pass && len(spans) > 0 {
+		excuse, charged := u.symptoms(OperatorHealth, o.Name, timeline.Merge(spans)...), u.unexplained(OperatorHealth, o.Name, timeline.Merge(spans))
+		r := grade(what+excuse.note(), timeline.Total(spans)-excuse.Length(), blind, config.Budget{Fail: limit})
+		if r.Outcome == Pass && len(charged) > 0 {
 			r.Outcome = Warn
 		}
-		for _, span := range timeline.Merge(spans) {
+		for _, span := range charged {
 			r = r.about(u.violation(OperatorHealth, o.Name, span))
 		}
 		r.Took = timeline.Total(spans)
@@ -142,7 +143,7 @@ func SettleWithin(limit config.Duration) Invariant[*Upgrade] {
 		case u.Finished.IsZero():
 			return u.unfinished(result(Pass, "the upgrade had not finished"))
 		}
-		deadline := timeline.Earliest(u.Settling.From.Add(limit.Duration), u.Settling.Last())
+		deadline := timeline.Earliest(u.Settling.From.Add(limit.Duration+u.Settling.Length()-u.settling()), u.Settling.Last())
 		var late []string
 		for _, series := range u.timeline.Operators.In("") {
 			if co := series.At(deadline); co != nil && operators.Unsettled(co) {
@@ -150,10 +151,10 @@ func SettleWithin(limit config.Duration) Invariant[*Upgrade] {
 			}
 		}
 		what := "every operator settled within " + words.Duration(u.Settling.Length())
-		if u.Settling.Open || u.Settling.Length() >= limit.Duration {
+		if u.Settling.Open || u.settling() >= limit.Duration {
 			what = fmt.Sprintf("%s had not settled %s after the upgrade", words.List(late), words.Duration(deadline.Sub(u.Settling.From)))
 		}
-		r := grade(what, u.Settling.Length(), u.blindEdges("ClusterOperator", u.Settling), config.Budget{Fail: limit})
+		r := u.gradeWait(what, u.violation(Completion, "", u.Settling), "ClusterOperator", config.Budget{Fail: limit})
 		r.Took = u.Settling.Length()
 		for _, name := range late {
 			r = r.about(u.violation(OperatorHealth, name, u.Settling))

@@ -64,6 +64,8 @@ const (
 	Capacity                    // a pool has no room to update a node
 	NodeReadiness               // a node is unready
 	Precondition                // ClusterVersion would refuse a request
+	Leader                      // no cluster-version operator leads after a fault
+	Replacement                 // a workload does not replace a deleted pod
 )
 
 // Violation is one thing that was wrong for one span of time.

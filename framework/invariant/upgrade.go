@@ -12,6 +12,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/monitors/drain"
 	"github.com/upgradecheck/upgradecheck/monitors/operators"
 	"github.com/upgradecheck/upgradecheck/monitors/progress"
+	"github.com/upgradecheck/upgradecheck/monitors/recovery"
 )
 
 // Upgrade is every measurement of one hop.
@@ -25,6 +26,7 @@ type Upgrade struct {
 	Backends        []Backend
 	Nodes           []drain.Node
 	Pools           []drain.Pool
+	Faults          []Fault
 
 	// Finished is when ClusterVersion and every unpaused pool were done, or zero.
 	Finished time.Time
@@ -38,6 +40,8 @@ type Upgrade struct {
 
 	timeline *timeline.Timeline
 	config   config.Config
+	// allFaults include those of other hops, whose effects may reach into this one.
+	allFaults []recovery.Fault
 }
 
 // Operator is one operator's part in an Upgrade.
@@ -55,17 +59,26 @@ type Backend struct {
 // Measure returns an Upgrade for each hop, and always at least one.
 func Measure(t *timeline.Timeline, c config.Config) []*Upgrade {
 	var upgrades []*Upgrade
+	faults := recovery.Measure(t, c.Budgets.Allowances)
 	for _, hop := range t.Hops() {
-		upgrades = append(upgrades, measure(t, c, hop))
+		upgrades = append(upgrades, measure(t, c, hop, faults))
 	}
 	if len(upgrades) == 0 {
-		upgrades = append(upgrades, measure(t, c, timeline.Hop{Window: timeline.Span{From: t.Start, To: t.End, Open: true}}))
+		upgrades = append(upgrades, measure(t, c, timeline.Hop{Window: timeline.Span{From: t.Start, To: t.End, Open: true}}, faults))
+	}
+	for _, f := range faults {
+		u := upgrades[len(upgrades)-1]
+		// A rollback belongs to the hop that it asks for.
+		if i := slices.IndexFunc(upgrades, func(u *Upgrade) bool { return !f.From.After(u.Window.To) }); i >= 0 && !f.From.IsZero() && f.Kind != config.Rollback {
+			u = upgrades[i]
+		}
+		u.Faults = append(u.Faults, Fault{f, u})
 	}
 	return upgrades
 }
 
-func measure(t *timeline.Timeline, c config.Config, hop timeline.Hop) *Upgrade {
-	u := &Upgrade{Hop: hop, None: hop.Requested.IsZero(), timeline: t, config: c}
+func measure(t *timeline.Timeline, c config.Config, hop timeline.Hop, faults []recovery.Fault) *Upgrade {
+	u := &Upgrade{Hop: hop, None: hop.Requested.IsZero(), timeline: t, config: c, allFaults: faults}
 	if !u.None {
 		u.Acknowledgement = acknowledgement.Measure(t, hop)
 	}
@@ -96,16 +109,28 @@ func measure(t *timeline.Timeline, c config.Config, hop timeline.Hop) *Upgrade {
 		u.Settling = operators.Settling(t, timeline.Span{From: u.Finished, To: hop.Window.To, Open: true})
 	}
 	u.Quiet = timeline.Span{From: progress.Last(t, hop, all, u.Nodes, u.Pools), To: hop.Window.To, Open: true}
+	quiet := u.Quiet.Length() - u.Delay(Completion, "", u.Quiet).Length()
 	// Until a request is accepted, the acknowledgement's budget is the one that counts.
-	awaited := !hop.Accepted.IsZero() || u.Quiet.Length() >= c.Budgets.Acknowledgement.Fail.Duration
-	u.Silent = !u.None && u.Finished.IsZero() && hop.Window.Open && awaited && u.Quiet.Length() >= c.StallTimeout.Duration
+	awaited := !hop.Accepted.IsZero() || quiet >= c.Budgets.Acknowledgement.Fail.Duration
+	u.Silent = !u.None && u.Finished.IsZero() && hop.Window.Open && awaited && quiet >= c.StallTimeout.Duration
 	u.Stalled = u.Silent && !u.wentBlind()
 	return u
 }
 
 // Over says whether there is nothing more to wait for.
 func (u *Upgrade) Over() bool {
-	return !u.Finished.IsZero() && (!u.Settling.Open || u.Settling.Length() >= u.config.Budgets.Settle.Duration)
+	return !u.Finished.IsZero() && (!u.Settling.Open || u.settling() >= u.config.Budgets.Settle.Duration)
+}
+
+// settling is the time spent settling that no fault explains.
+func (u *Upgrade) settling() time.Duration {
+	return u.Settling.Length() - u.Delay(Completion, "", u.Settling).Length()
+}
+
+// Abandoned says whether there is no point in waiting longer for the request to be accepted.
+func (u *Upgrade) Abandoned() bool {
+	wait := u.Acknowledgement.Wait
+	return u.Accepted.IsZero() && (!wait.Open || wait.Length()-u.Delay(Request, "", wait).Length() >= u.config.Budgets.Acknowledgement.Fail.Duration)
 }
 
 // Results runs every invariant. Ginkgo cannot run again and again in a live
@@ -120,7 +145,11 @@ func (u *Upgrade) Results() []Result {
 	for _, backend := range u.Backends {
 		results = append(results, StayAvailable(b.Disruption)(backend))
 	}
-	return append(results, DrainWithin(b.Drain)(u), UpdatePoolsWithin(b.PoolRound)(u), KeepNodesReady()(u))
+	results = append(results, DrainWithin(b.Drain)(u), UpdatePoolsWithin(b.PoolRound)(u), KeepNodesReady()(u))
+	for _, fault := range u.Faults {
+		results = append(results, RecoverWithin(b.Recovery)(fault))
+	}
+	return results
 }
 
 func (u *Upgrade) violation(topic Topic, name string, span timeline.Span) Violation {

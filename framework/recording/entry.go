@@ -24,6 +24,7 @@ const (
 	TypeProbe     Type = "PROBE"
 	TypePreflight Type = "PREFLIGHT"
 	TypeRequest   Type = "REQUEST"
+	TypeFault     Type = "FAULT"
 	TypeLog       Type = "LOG"
 	TypeEnd       Type = "END"
 )
@@ -40,6 +41,7 @@ type Entry struct {
 	Probe     *Probe    `json:"probe,omitempty"`
 	Preflight []Finding `json:"preflight,omitempty"`
 	Request   *Request  `json:"request,omitempty"`
+	Fault     *Fault    `json:"fault,omitempty"`
 	Log       *Log      `json:"log,omitempty"`
 	End       *End      `json:"end,omitempty"`
 }
@@ -52,6 +54,8 @@ type Header struct {
 	// Config is the effective configuration, as a config file in JSON.
 	Config      json.RawMessage `json:"config,omitempty"`
 	LabelFilter string          `json:"labelFilter,omitempty"`
+	// Seed drew the fault plan, and picks its victims.
+	Seed uint64 `json:"seed,omitempty"`
 	// Probes are the backends that the recording should have samples of.
 	Probes []Backend `json:"probes,omitempty"`
 }

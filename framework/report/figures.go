@@ -96,8 +96,10 @@ type Disruption struct {
 	Connection string   `json:"connection"`
 	Seconds    float64  `json:"seconds"`
 	Windows    []Outage `json:"windows"`
-	Samples    int      `json:"samples"`
-	Retried    int      `json:"retried"`
+	// FaultSeconds is the part of Seconds that injected faults explain.
+	FaultSeconds float64 `json:"faultSeconds,omitempty"`
+	Samples      int     `json:"samples"`
+	Retried      int     `json:"retried"`
 	// ResolutionSeconds is the time between samples, and UnseenSeconds the time with none.
 	ResolutionSeconds float64 `json:"resolutionSeconds"`
 	UnseenSeconds     float64 `json:"unseenSeconds"`
@@ -107,6 +109,38 @@ type Disruption struct {
 type Outage struct {
 	Window
 	Errors []string `json:"errors"`
+}
+
+// Fault is one of the plan. From and To are null for one that never hit the cluster.
+type Fault struct {
+	Kind string `json:"kind"`
+	// Spec is the fault as --fault takes it.
+	Spec             string     `json:"spec"`
+	Landed           bool       `json:"landed"`
+	From             *time.Time `json:"from"`
+	To               *time.Time `json:"to"`
+	Proof            string     `json:"proof,omitempty"`
+	Error            string     `json:"error,omitempty"`
+	Undone           bool       `json:"undone"`
+	AllowanceSeconds float64    `json:"allowanceSeconds"`
+	// RecoverySeconds is that of its slowest victim, and null if one did not recover.
+	RecoverySeconds *float64 `json:"recoverySeconds"`
+}
+
+func newFault(f invariant.Fault) Fault {
+	fault := Fault{Kind: f.Kind, Spec: f.Spec, Landed: f.Landed, Proof: f.Proof, Error: f.Unproven(), Undone: f.Undone}
+	if !f.From.IsZero() {
+		fault.From, fault.To = &f.From, new(timeline.Latest(f.From, f.To))
+	}
+	var slowest time.Duration
+	recovered := f.Landed && len(f.Impacts) > 0
+	for _, impact := range f.Impacts {
+		fault.AllowanceSeconds, slowest, recovered = seconds(impact.Allowance), max(slowest, impact.Recovery.Length()), recovered && !impact.Recovery.Open
+	}
+	if recovered {
+		fault.RecoverySeconds = new(seconds(slowest))
+	}
+	return fault
 }
 
 func seconds(d time.Duration) float64 {
@@ -170,15 +204,19 @@ func newNode(t *timeline.Timeline, n drain.Node) Node {
 	return node
 }
 
-func disruption(t *timeline.Timeline, c config.Config) []Disruption {
+func disruption(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrade) []Disruption {
 	all := []Disruption{}
 	for _, b := range availability.Measure(t, timeline.Span{From: t.Start, To: t.End}) {
 		d := Disruption{
 			Backend: b.Name, Connection: b.Connection, Seconds: seconds(b.Down), Windows: []Outage{}, Samples: b.Samples, Retried: b.Retried,
 			ResolutionSeconds: seconds(c.Probe.Interval.Duration), UnseenSeconds: seconds(b.Unseen),
 		}
+		var spans []timeline.Span
 		for _, outage := range b.Outages {
-			d.Windows = append(d.Windows, Outage{window(outage.Span), outage.Errors})
+			d.Windows, spans = append(d.Windows, Outage{window(outage.Span), outage.Errors}), append(spans, outage.Span)
+		}
+		if len(upgrades) > 0 {
+			d.FaultSeconds = seconds(upgrades[0].FaultOutages(b.Name, spans...).Length())
 		}
 		all = append(all, d)
 	}

@@ -44,13 +44,6 @@ type Check struct {
 	Causes []int `json:"causes,omitempty"`
 }
 
-// Fault is one that was injected.
-type Fault struct {
-	Kind   string `json:"kind"`
-	Landed bool   `json:"landed"`
-	Window
-}
-
 // Build diagnoses the checks and gathers the figures. For preflight checks there are no upgrades.
 func Build(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrade, checks []invariant.Check) *Report {
 	results := make([]invariant.Result, len(checks))
@@ -61,7 +54,7 @@ func Build(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrade,
 	r := &Report{
 		Version: formatVersion, Verdict: invariant.Pass, From: t.Start, To: t.End,
 		Hops: []Hop{}, Checks: []Check{}, Causes: append([]diagnose.Cause{}, diagnosis.Causes...),
-		Disruption: disruption(t, c), Faults: []Fault{}, Missing: missing(t),
+		Disruption: disruption(t, c, upgrades), Faults: []Fault{}, Missing: missing(t),
 	}
 	for _, check := range checks {
 		entry := Check{Name: check.Name, Result: check.Outcome, Message: check.Message, Seconds: seconds(check.Took)}
@@ -78,19 +71,28 @@ func Build(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrade,
 		return r
 	}
 	// This holds even where a filter left only checks that the early end did not touch.
-	if why := incomplete(t); why != "" {
-		r.Missing = append(r.Missing, why)
-		if r.Verdict == invariant.Pass {
-			r.Verdict = invariant.Inconclusive
-		}
-	}
+	r.lack(incomplete(t))
 	for _, u := range upgrades {
+		for _, f := range u.Faults {
+			r.Faults = append(r.Faults, newFault(f))
+			r.lack(f.Unproven())
+		}
 		if !u.None {
 			r.Hops = append(r.Hops, newHop(t, u))
 		}
 	}
 	r.State = state(t, upgrades, results)
 	return r
+}
+
+// lack takes evidence without which there can be no pass.
+func (r *Report) lack(why string) {
+	if why == "" {
+		return
+	}
+	if r.Missing = append(r.Missing, why); r.Verdict == invariant.Pass {
+		r.Verdict = invariant.Inconclusive
+	}
 }
 
 // ExitCode is 0 for a pass, 1 for a failure and 3 when inconclusive.

@@ -24,7 +24,14 @@ func (r *Report) WriteText(w io.Writer) error {
 		text.WriteString(hop.summary())
 	}
 	for _, d := range r.Disruption {
-		fmt.Fprintf(&text, "  %s over %s connections: down for %s in %s\n", d.Backend, d.Connection, duration(d.Seconds), words.Count(d.Samples, "sample"))
+		fmt.Fprintf(&text, "  %s over %s connections: down for %s in %s", d.Backend, d.Connection, duration(d.Seconds), words.Count(d.Samples, "sample"))
+		if d.FaultSeconds > 0 {
+			fmt.Fprintf(&text, ", %s of it put down to faults", duration(d.FaultSeconds))
+		}
+		text.WriteString("\n")
+	}
+	for _, f := range r.Faults {
+		text.WriteString("  " + f.summary() + "\n")
 	}
 	var counts []string
 	for _, outcome := range []invariant.Outcome{invariant.Fail, invariant.Inconclusive, invariant.Warn, invariant.Pass, invariant.Skip} {
@@ -97,6 +104,20 @@ func (h Hop) summary() string {
 	}
 	if len(slowest) > 0 {
 		text += "  slowest operators: " + strings.Join(slowest, ", ") + "\n"
+	}
+	return text
+}
+
+func (f Fault) summary() string {
+	text := f.Error
+	if f.Landed {
+		text = fmt.Sprintf("fault %s landed: %s", f.Spec, f.Proof)
+	}
+	if f.RecoverySeconds != nil {
+		text += "; recovered in " + duration(*f.RecoverySeconds)
+	}
+	if !f.Undone {
+		text += "; it is not known to be undone, so run `upgradecheck cleanup`"
 	}
 	return text
 }

@@ -14,6 +14,7 @@ import (
 
 const (
 	shortestPause = 250 * time.Millisecond
+	triggerPause  = 25 * time.Millisecond
 	longestPause  = 5 * time.Second
 )
 
@@ -25,10 +26,13 @@ func (s *session) follow(ctx context.Context) recording.EndReason {
 		timeout = time.After(s.Timeout)
 	}
 	for {
-		began := time.Now()
+		// Asked first, so that the entries of a fault that has ended are in the timeline.
+		began, injecting := time.Now(), s.faults.Busy()
 		if err := s.catchUp(); err != nil {
 			return recording.EndError
 		}
+		s.faults.Observe(&s.timeline)
+		injecting = injecting || s.faults.Busy()
 		upgrades := invariant.Measure(&s.timeline, s.Config)
 		u := upgrades[len(upgrades)-1]
 		results := u.Results()
@@ -37,13 +41,14 @@ func (s *session) follow(ctx context.Context) recording.EndReason {
 		pause := min(max(shortestPause, 10*time.Since(began)), longestPause)
 		// A problem may heal and take its pods with it, so their logs are read now.
 		s.recordLogs(ctx, established)
-		if reason := s.reasonToEnd(u); reason != "" {
+		if reason := s.reasonToEnd(u, injecting); reason != "" {
 			return reason
 		}
 		if s.FailFast && s.failed(upgrades, results) {
 			s.narrator.say(s.timeline.End, "ending at the first failed check (--fail-fast)")
 			return recording.EndFailFast
 		}
+		s.awaitTriggers(ctx, pause)
 		select {
 		case <-ctx.Done():
 			s.narrator.say(s.out.Now(), "interrupted; writing the reports")
@@ -51,17 +56,34 @@ func (s *session) follow(ctx context.Context) recording.EndReason {
 		case <-timeout:
 			s.narrator.say(s.out.Now(), "ending after %s (--timeout)", words.Duration(s.Timeout))
 			return recording.EndTimeout
-		case <-time.After(pause):
+		default:
 		}
 	}
 }
 
-func (s *session) reasonToEnd(u *invariant.Upgrade) recording.EndReason {
+// awaitTriggers fills a pause. Looking for a fault's moment is much cheaper than judging, so it is done more often.
+func (s *session) awaitTriggers(ctx context.Context, pause time.Duration) {
+	ctx, cancel := context.WithTimeout(ctx, pause)
+	defer cancel()
+	for ctx.Err() == nil && s.faults.Waiting() {
+		began := time.Now()
+		_ = s.catchUp() // the next round reports the error
+		s.faults.Observe(&s.timeline)
+		select {
+		case <-ctx.Done():
+		case <-time.After(max(triggerPause, 10*time.Since(began))):
+		}
+	}
+	<-ctx.Done()
+}
+
+func (s *session) reasonToEnd(u *invariant.Upgrade, injecting bool) recording.EndReason {
 	wait := u.Acknowledgement.Wait
 	switch {
+	case u.Over() && (injecting || u.Recovering()):
 	case u.Over():
 		return recording.EndFinished
-	case s.drives && u.Accepted.IsZero() && (!wait.Open || wait.Length() >= s.Config.Budgets.Acknowledgement.Fail.Duration):
+	case s.drives && u.Abandoned():
 		s.narrator.say(s.timeline.End, "ending: the request was not accepted in %s", words.Duration(wait.Length()))
 		return recording.EndUnaccepted
 	case u.Silent:

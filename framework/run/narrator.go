@@ -44,6 +44,14 @@ type step struct {
 	text string
 }
 
+// key is the same for a step whenever it is told. A fault's steps are known by their text, since its times may move.
+func (s step) key() string {
+	if strings.HasPrefix(s.text, "fault ") {
+		return s.text
+	}
+	return s.at.String() + s.text
+}
+
 func (n *narrator) narrate(t *timeline.Timeline, u *invariant.Upgrade) {
 	if n.told == nil {
 		n.told = map[string]bool{}
@@ -51,10 +59,10 @@ func (n *narrator) narrate(t *timeline.Timeline, u *invariant.Upgrade) {
 			n.say(t.End, "waiting for an upgrade")
 		}
 	}
-	all := steps(u)
+	all := slices.Concat(steps(u), faultSteps(t))
 	slices.SortStableFunc(all, func(a, b step) int { return a.at.Compare(b.at) })
 	for _, s := range all {
-		if key := s.at.String() + s.text; !s.at.IsZero() && !n.told[key] {
+		if key := s.key(); !s.at.IsZero() && !n.told[key] {
 			n.told[key] = true
 			n.say(s.at, "%s", s.text)
 		}
@@ -95,6 +103,19 @@ func steps(u *invariant.Upgrade) []step {
 	for _, pool := range u.Pools {
 		if pool.Done {
 			ended(pool.Work, "pool %s updated in %s", pool.Name)
+		}
+	}
+	return all
+}
+
+func faultSteps(t *timeline.Timeline) (all []step) {
+	for _, f := range t.Faults {
+		all = append(all, step{f.From, "fault " + f.Spec + " fires"})
+		switch {
+		case f.Landed:
+			all = append(all, step{t.End, "fault " + f.Spec + " landed: " + f.Proof})
+		case f.Error != "":
+			all = append(all, step{t.End, "fault " + f.Spec + " did not land: " + words.Excerpt(f.Error)})
 		}
 	}
 	return all

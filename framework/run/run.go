@@ -9,8 +9,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/upgradecheck/upgradecheck/disruption"
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
 	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/internal/words"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/report"
@@ -27,6 +29,8 @@ type Options struct {
 	Timeout  time.Duration
 	FailFast bool
 	NoLogs   bool
+	// Seed picks the victims of the config's faults.
+	Seed     uint64
 	Progress io.Writer
 }
 
@@ -37,6 +41,8 @@ type UpgradeOptions struct {
 	DryRun           bool
 	KeepRequest      bool
 	RequirePreflight bool
+	// FaultImage, if set, is that of the fault pods.
+	FaultImage string
 	// Confirm, if set, is asked before the cluster is changed.
 	Confirm func(context.Context) error
 }
@@ -51,6 +57,10 @@ func Upgrade(ctx context.Context, c *cluster.Cluster, o UpgradeOptions) (*report
 		return nil, err
 	}
 	request, err := upgrade.Prepare(ctx, c, o.Target)
+	if err != nil {
+		return nil, err
+	}
+	faults, err := disruption.Prepare(ctx, c, disruption.Options{Config: o.Config, Seed: o.Seed, Image: o.FaultImage, Request: request})
 	if err != nil {
 		return nil, err
 	}
@@ -77,8 +87,9 @@ func Upgrade(ctx context.Context, c *cluster.Cluster, o UpgradeOptions) (*report
 		return nil, err
 	}
 	s.recordFindings(preflight)
+	s.faults = faults
 	reason := recording.EndError
-	if err = s.send(ctx, request); err == nil {
+	if err = s.begin(ctx, request); err == nil {
 		reason = s.follow(ctx)
 	}
 	s.conclude(ctx, request, o.KeepRequest)
@@ -92,6 +103,10 @@ func Upgrade(ctx context.Context, c *cluster.Cluster, o UpgradeOptions) (*report
 func Watch(ctx context.Context, c *cluster.Cluster, o Options) (*report.Report, error) {
 	if err := c.Require(ctx, collect.Permissions(c)...); err != nil {
 		return nil, err
+	}
+	if len(o.Config.Faults) > 0 {
+		fmt.Fprintln(o.Progress, "The config's faults are left out, since watch never writes to the cluster.")
+		o.Config.Faults = nil
 	}
 	s, err := startSession(ctx, c, o, "watch")
 	if err != nil {
@@ -117,6 +132,13 @@ func printPlan(c *cluster.Cluster, o UpgradeOptions, request *upgrade.Request, p
 	}
 	for _, cause := range preflight.Causes {
 		plan += "  " + cause.FirstLine() + "\n"
+	}
+	if len(o.Config.Faults) > 0 {
+		plan += "Faults:   "
+		for _, fault := range o.Config.Faults {
+			plan += words.Command(" --fault %s", fault.String())
+		}
+		plan += fmt.Sprintf(" --seed %d\n", o.Seed)
 	}
 	if o.DryRun {
 		plan += fmt.Sprintf("Config:    %s\n", o.Config.Effective())

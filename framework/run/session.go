@@ -8,30 +8,24 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/upgradecheck/upgradecheck/disruption"
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
-	"github.com/upgradecheck/upgradecheck/framework/upgrade"
 	"github.com/upgradecheck/upgradecheck/monitors/collect"
 )
 
 // RecordingName is the recording's file in an artifact folder.
 const RecordingName = "recording.jsonl"
 
-const (
-	requestTimeout = 30 * time.Second
-	// A withdrawal outwaits an API outage, but after a signal there is little time.
-	withdrawTimeout, withdrawGrace = 2 * time.Minute, 5 * time.Second
-	// mostWitnesses caps the pods whose logs are read at one time.
-	mostWitnesses = 20
-)
+// mostWitnesses caps the pods whose logs are read at one time.
+const mostWitnesses = 20
 
 // session is a recording in progress.
 type session struct {
@@ -42,6 +36,7 @@ type session struct {
 	stop     func()
 	timeline timeline.Timeline
 	narrator narrator
+	faults   *disruption.Injector
 	// drives is set when the request is ours.
 	drives bool
 	// unselectedFailures is how many invariants fail that the label filter leaves out.
@@ -60,9 +55,9 @@ func startSession(ctx context.Context, c *cluster.Cluster, o Options, command st
 	if err != nil {
 		return nil, fmt.Errorf("the artifact folder: %w", err)
 	}
-	s := &session{Options: o, cluster: c, file: file, out: recording.NewWriter(file), narrator: narrator{out: o.Progress}}
+	s := &session{Options: o, cluster: c, file: file, out: recording.NewWriter(file), narrator: narrator{out: o.Progress}, faults: &disruption.Injector{}}
 	s.out.Append(recording.Entry{Type: recording.TypeHeader, Header: &recording.Header{
-		Version: recording.Version, Command: command, Server: c.Server, Config: o.Config.Effective(), LabelFilter: o.LabelFilter, Probes: collect.Backends(),
+		Version: recording.Version, Command: command, Server: c.Server, Config: o.Config.Effective(), LabelFilter: o.LabelFilter, Seed: o.Seed, Probes: collect.Backends(),
 	}})
 	if s.stop, err = collect.Start(ctx, c, o.Config.Probe, s.out); err == nil {
 		if err = s.catchUp(); err != nil {
@@ -97,58 +92,6 @@ func (s *session) recordFindings(preflight *report.Report) {
 		})
 	}
 	s.out.Append(entry)
-}
-
-// send is not cut off by a signal, which would leave it unknown whether the request was made.
-func (s *session) send(ctx context.Context, request *upgrade.Request) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestTimeout)
-	defer cancel()
-	sent := s.out.Now()
-	generation, err := request.Send(ctx)
-	if err != nil {
-		return fmt.Errorf("requesting the upgrade: %w", err)
-	}
-	s.drives = true
-	s.out.Append(recording.Entry{Type: recording.TypeRequest, Request: &recording.Request{
-		Sent: sent, Version: request.Update.Version, Image: request.Update.Image, Force: request.Update.Force, Generation: generation,
-	}})
-	return nil
-}
-
-// conclude deals with our request at the end of a run. One that was refused
-// stays armed, and would start unattended when its block lifts.
-func (s *session) conclude(ctx context.Context, request *upgrade.Request, keep bool) {
-	_ = s.catchUp() // finish reports the error
-	say := func(format string, args ...any) { s.narrator.say(s.out.Now(), format, args...) }
-	const goesOn = "the upgrade was accepted and goes on without us; `upgradecheck watch` follows it"
-	if u := invariant.Measure(&s.timeline, s.Config)[0]; !u.Accepted.IsZero() {
-		if u.Finished.IsZero() {
-			say(goesOn)
-		}
-		return
-	}
-	if keep {
-		say("the request is unaccepted and stays in place (--keep-request); it starts by itself when nothing blocks it")
-		return
-	}
-	withdrawing, cancel := context.WithTimeout(context.WithoutCancel(ctx), withdrawTimeout)
-	defer cancel()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(withdrawGrace, cancel) })()
-	sent := s.out.Now()
-	switch standing, generation, err := request.Withdraw(withdrawing); {
-	case err != nil:
-		say("WARNING: the unaccepted request could not be withdrawn, and may start by itself; run `oc adm upgrade --clear`: %v", err)
-	case standing == upgrade.Accepted:
-		say(goesOn)
-	case standing == upgrade.Withdrawn:
-		s.out.Append(recording.Entry{Type: recording.TypeRequest, Request: &recording.Request{Sent: sent, Generation: generation, Withdrawn: true}})
-		say("the request was not accepted, so spec.desiredUpdate is back as it was")
-	case s.drives:
-		say("someone else has changed spec.desiredUpdate, so it is left as it is")
-	}
 }
 
 func (s *session) recordLogs(ctx context.Context, causes []diagnose.Cause) {

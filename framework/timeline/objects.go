@@ -55,6 +55,13 @@ func NodeReadiness(node *corev1.Node) corev1.NodeCondition {
 // NodeUnready is also true of a node that has not reported at all.
 func NodeUnready(node *corev1.Node) bool { return NodeReadiness(node).Status != corev1.ConditionTrue }
 
+// ControlPlane reads the node's role, in its old and its new spelling.
+func ControlPlane(node *corev1.Node) bool {
+	_, master := node.Labels["node-role.kubernetes.io/master"]
+	_, controlPlane := node.Labels["node-role.kubernetes.io/control-plane"]
+	return master || controlPlane
+}
+
 // Workload is what Deployments, DaemonSets and StatefulSets have in common.
 type Workload struct {
 	Kind, Namespace, Name             string

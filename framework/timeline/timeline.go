@@ -43,6 +43,8 @@ type Timeline struct {
 	Probes    map[recording.Backend][]recording.Probe
 	Logs      []recording.Log
 	Preflight []recording.Finding
+	// Faults holds the latest entry of each.
+	Faults []recording.Fault
 	// SingleNode clusters lose their API whenever its only server restarts.
 	SingleNode bool
 
@@ -85,6 +87,12 @@ func (t *Timeline) Add(entry recording.Entry) {
 		t.Probes[entry.Probe.Backend] = append(t.Probes[entry.Probe.Backend], *entry.Probe)
 	case entry.Request != nil:
 		t.requests = append(t.requests, *entry.Request)
+	case entry.Fault != nil:
+		if i := slices.IndexFunc(t.Faults, func(f recording.Fault) bool { return f.ID == entry.Fault.ID }); i >= 0 {
+			t.Faults[i] = *entry.Fault
+		} else {
+			t.Faults = append(t.Faults, *entry.Fault)
+		}
 	case entry.Log != nil:
 		t.Logs = append(t.Logs, *entry.Log)
 	case entry.End != nil:

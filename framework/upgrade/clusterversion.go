@@ -23,6 +23,7 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
 	"github.com/upgradecheck/upgradecheck/framework/internal/words"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/monitors/acknowledgement"
 )
@@ -66,9 +67,10 @@ type Request struct {
 	From   timeline.Release
 	Update configv1.Update
 
-	client  configclient.ClusterVersionInterface
-	earlier *configv1.Update
-	sent    bool
+	client   configclient.ClusterVersionInterface
+	earlier  *configv1.Update
+	sent     bool
+	reverses bool
 }
 
 // Prepare resolves a target, and changes nothing.
@@ -133,23 +135,46 @@ func resolve(cv *configv1.ClusterVersion, target Target) (configv1.Update, error
 		target.Version, cmp.Or(strings.Join(versions, ", "), "none"))
 }
 
-// Send makes the request, unless the cluster has become unfit since Prepare.
-// It returns ClusterVersion's new generation.
-func (r *Request) Send(ctx context.Context) (generation int64, err error) {
-	err = retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+// Reverse is the request for the way back. It is forced if this one is, and may interrupt an upgrade.
+func (r *Request) Reverse() *Request {
+	return &Request{
+		From: releaseOf(&r.Update), Update: configv1.Update{Version: r.From.Version, Image: r.From.Image, Force: r.Update.Force},
+		client: r.client, reverses: true,
+	}
+}
+
+// Send makes the request and records it, unless the cluster has become unfit since Prepare.
+func (r *Request) Send(ctx context.Context, out *recording.Writer) error {
+	entry := recording.Request{Sent: out.Now(), Version: r.Update.Version, Image: r.Update.Image, Force: r.Update.Force}
+	err := retry.RetryOnConflict(retry.DefaultBackoff, func() error {
 		cv, err := r.client.Get(ctx, "version", metav1.GetOptions{})
 		if err != nil {
 			return err
 		}
-		if err := fit(cv, releaseOf(&r.Update)); err != nil {
+		if entry.Generation = cv.Generation; r.sent && releaseOf(cv.Spec.DesiredUpdate) == releaseOf(&r.Update) {
+			return nil // an earlier attempt got through after all
+		}
+		if err := fit(cv, releaseOf(&r.Update)); err != nil && !r.reverses {
 			return err
 		}
-		generation, err = r.patch(ctx, cv, &r.Update)
+		entry.Generation, err = r.patch(ctx, cv, &r.Update)
 		// After any other error, such as a timeout, the patch may have been applied.
 		r.earlier, r.sent = cv.Spec.DesiredUpdate, !apierrors.IsConflict(err) && !apierrors.IsForbidden(err) && !apierrors.IsInvalid(err)
 		return err
 	})
-	return generation, err
+	if err == nil {
+		out.Append(recording.Entry{Type: recording.TypeRequest, Request: &entry})
+	}
+	return err
+}
+
+// Accepted returns an error until ClusterVersion is on its way to the release.
+func (r *Request) Accepted(ctx context.Context) error {
+	cv, err := r.client.Get(ctx, "version", metav1.GetOptions{})
+	if err == nil && !releaseOf(&r.Update).Is(desired(cv)) {
+		return fmt.Errorf("the request for %s was not accepted", releaseOf(&r.Update))
+	}
+	return err
 }
 
 // Standing is what became of a request.
@@ -166,11 +191,11 @@ const (
 
 // Withdraw puts the earlier spec.desiredUpdate back if the request still stands unaccepted.
 // It tries until ctx ends, since a request that stays armed starts when its block lifts.
-func (r *Request) Withdraw(ctx context.Context) (standing Standing, generation int64, err error) {
+func (r *Request) Withdraw(ctx context.Context, out *recording.Writer) (standing Standing, err error) {
 	if !r.sent {
-		return Replaced, 0, nil
+		return Replaced, nil
 	}
-	ours := releaseOf(&r.Update)
+	ours, entry := releaseOf(&r.Update), recording.Request{Sent: out.Now(), Withdrawn: true}
 	attempt := func(ctx context.Context) error {
 		cv, err := r.client.Get(ctx, "version", metav1.GetOptions{})
 		switch {
@@ -181,7 +206,7 @@ func (r *Request) Withdraw(ctx context.Context) (standing Standing, generation i
 			standing = Replaced
 		default:
 			standing = Withdrawn
-			generation, err = r.patch(ctx, cv, r.earlier)
+			entry.Generation, err = r.patch(ctx, cv, r.earlier)
 		}
 		return err
 	}
@@ -189,7 +214,10 @@ func (r *Request) Withdraw(ctx context.Context) (standing Standing, generation i
 		err = attempt(ctx)
 		return err == nil, nil
 	})
-	return standing, generation, err
+	if err == nil && standing == Withdrawn {
+		out.Append(recording.Entry{Type: recording.TypeRequest, Request: &entry})
+	}
+	return standing, err
 }
 
 // patch applies only if ClusterVersion is still as it was read. It sends all

@@ -7,6 +7,7 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/utils/ptr"
 
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
@@ -214,4 +215,25 @@ func restarts(t *timeline.Timeline, window timeline.Span) []Restart {
 		}
 	}
 	return found
+}
+
+// Led is when a holder that took the lease at some time first showed that it leads, by
+// writing ClusterVersion's status. It is that time itself if it had no work, and zero if it never did.
+func Led(t *timeline.Timeline, took time.Time) time.Time {
+	// Two watches deliver the takeover and the first write in either order.
+	from := took.Add(-500 * time.Millisecond)
+	before := t.Version().AtOrFirst(from)
+	if before == nil || len(before.Status.History) == 0 {
+		return took
+	}
+	if latest := t.Version().At(took); before.Status.History[0].State == configv1.CompletedUpdate && (latest == nil || latest.Status.ObservedGeneration >= latest.Generation) {
+		return took
+	}
+	wrote := t.Version().First(timeline.Span{From: from, To: t.End, Open: true}, func(cv *configv1.ClusterVersion) bool {
+		return !equality.Semantic.DeepEqual(cv.Status, before.Status)
+	})
+	if wrote.IsZero() {
+		return wrote
+	}
+	return timeline.Latest(took, wrote)
 }

@@ -44,6 +44,8 @@ func AnyUpgrade() Suite {
 	upgrades := invariant.Measure(&timeline.Timeline{}, config.Config{})
 	upgrades[0].Operators = make([]invariant.Operator, 1)
 	upgrades[0].Operators[0].Name = "<name>"
+	upgrades[0].Faults = make([]invariant.Fault, 1)
+	upgrades[0].Faults[0].Kind = "<kind>"
 	return Upgrades(upgrades, config.Config{})
 }
 

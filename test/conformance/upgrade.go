@@ -61,4 +61,10 @@ func describeUpgrade(upgrade *invariant.Upgrade, c config.Config) {
 	It("[sig-node] Nodes go unready at most once and only while being updated", Label("node"), func() {
 		Expect(upgrade).To(reported(invariant.KeepNodesReady()))
 	})
+
+	for _, fault := range upgrade.Faults {
+		It("[sig-cluster-lifecycle] Cluster recovers from fault/"+fault.Kind, Label("fault"), func() {
+			Expect(fault).To(reported(invariant.RecoverWithin(budgets.Recovery)))
+		})
+	}
 }

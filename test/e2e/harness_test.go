@@ -28,7 +28,14 @@ const hang = 10 * time.Minute
 
 var binary string
 
+// binaryVariable hands the binary on to a test that runs itself again.
+const binaryVariable = "UPGRADECHECK_BINARY"
+
 func TestMain(m *testing.M) {
+	if binary = os.Getenv(binaryVariable); binary != "" {
+		m.Run()
+		return
+	}
 	dir, err := os.MkdirTemp("", "upgradecheck-bin-")
 	if err != nil {
 		panic(err)

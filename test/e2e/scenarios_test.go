@@ -38,6 +38,7 @@ type outcome struct {
 var outcomes = map[string]outcome{
 	"healthy":       {state: "completed"},
 	"healthy-noisy": {state: "completed"},
+	"fragile-cvo":   {state: "completed"},
 	"lease-lost": {state: "completed", cause: diagnose.CVOLeaderAbsent, kind: "Lease", check: "acknowledges",
 		says: []string{"was accepted only after", "never released it", "could not renew the lease", "was restarted", "took the lease"}},
 	"version-not-reported": {exit: 1, state: "stuck", cause: diagnose.OperatorVersionNotReported, kind: "ClusterOperator", check: "Operator upgrade openshift-controller-manager",

@@ -16,5 +16,8 @@ budgets:
   drain: {warn: 11s, fail: 12s}
   poolRound: 30s
   disruption: {warn: 1s, fail: 3s}
+  allowances: {restart: 10s, reconnect: 10s, reboot: 25s}
+  recovery: 15s
+faultLead: 100ms
 stallTimeout: 25s
 patience: 8s

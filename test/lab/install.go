@@ -37,6 +37,9 @@ func (l *Lab) install(ctx context.Context, plan *scenario.Plan, options Options)
 	if err != nil {
 		return err
 	}
+	if options.Bare {
+		return installCRDs(ctx, clients, options.CRDFiles)
+	}
 	cluster, err := kube.Watch(ctx, clients)
 	if err != nil {
 		return err
@@ -73,6 +76,7 @@ func (l *Lab) startKubelet(ctx context.Context, cluster *kube.Cluster, plan *sce
 	plan.Lab = &scenario.Lab{Cluster: cluster, ControlPlane: l.controlPlane, CVORoute: cvoRoute}
 	l.kubelet, err = kubelet.Start(ctx, cluster, kubelet.Options{
 		Kubeconfig: l.controlPlane.InternalKubeconfig, Authority: l.controlPlane.Authority, Defects: plan.Kubelet,
+		CVORoute: cvoRoute, Routes: l.controlPlane.Routes(),
 		CVOCommand: func(pod *corev1.Pod) []string {
 			// Settings are strings and booleans, which always encode.
 			settings, _ := json.Marshal(cvo.Settings{Kubeconfig: cvoKubeconfig, Node: pod.Spec.NodeName, Image: kube.Image(pod.Spec), Defects: plan.CVO})

@@ -40,6 +40,8 @@ type Options struct {
 	KubeBinDir string
 	// CRDFiles, if any, are installed instead of the lab's own OpenShift CRDs.
 	CRDFiles []string
+	// Bare leaves out the nodes and the stand-ins, for a real kubelet to join.
+	Bare bool
 	// CVOCommand is a command line that passes its one further argument to RunCVO.
 	CVOCommand []string
 	// Progress gets a line for each step of the start.

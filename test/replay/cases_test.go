@@ -198,7 +198,7 @@ func TestEverySpecFailsAndEveryCauseIsFoundInSomeCase(t *testing.T) {
 		want := readStory(t, path).Want
 		for part, outcome := range want.Checks {
 			if outcome == invariant.Fail {
-				failing = append(failing, strings.ReplaceAll(part, "dns", "<name>"))
+				failing = append(failing, strings.NewReplacer("dns", "<name>", "kill-cvo", "<kind>").Replace(part))
 			}
 		}
 		for _, cause := range want.Causes {

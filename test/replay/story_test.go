@@ -4,6 +4,7 @@ package replay
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -44,9 +45,30 @@ type story struct {
 	Unprobed  [][2]offset                  `json:"unprobed"`
 	Gaps      map[string][2]offset         `json:"gaps"`
 	Logs      []recording.Log              `json:"logs"`
+	Faults    []storyFault                 `json:"faults"`
 	Config    json.RawMessage              `json:"config"`
 	Preflight *string                      `json:"preflight"`
 	Want      expectation                  `json:"want"`
+}
+
+// storyFault has its times in shorthand.
+type storyFault struct {
+	recording.Fault
+	From offset `json:"from"`
+	To   offset `json:"to"`
+}
+
+func (f storyFault) entry(id int) recording.Entry {
+	fault := f.Fault
+	fault.ID, fault.Run, fault.Undone, fault.Stage = id, "ours", true, cmp.Or(f.Stage, recording.FaultEnded)
+	fault.Kind, _, _ = strings.Cut(f.Spec, "@")
+	if f.From > 0 {
+		fault.From, fault.To, fault.Landed, fault.Proof = f.From.time(), max(f.From, f.To).time(), f.Error == "", "its proof"
+	}
+	for i := range fault.Pods {
+		fault.Pods[i].Deleted = fault.From
+	}
+	return recording.Entry{Type: recording.TypeFault, Fault: &fault}
 }
 
 func readStory(t *testing.T, path string) story {
@@ -88,6 +110,9 @@ func (s story) record(t *testing.T) []byte {
 	}
 	for kind, gap := range s.Gaps {
 		add(gap[1], recording.Entry{Type: recording.TypeGap, Gap: &recording.Gap{Kind: kind, From: gap[0].time(), To: gap[1].time(), Open: gap[1] == s.End}})
+	}
+	for i, fault := range s.Faults {
+		add(fault.From, fault.entry(i+1))
 	}
 	for _, log := range s.Logs {
 		add(s.End, recording.Entry{Type: recording.TypeLog, Log: &log})

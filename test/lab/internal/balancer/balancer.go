@@ -3,7 +3,6 @@ package balancer
 
 import (
 	"context"
-	"io"
 	"net"
 	"slices"
 	"sync"
@@ -59,90 +58,6 @@ func (b *Balancer) dial(ctx context.Context) net.Conn {
 		}
 	}
 	return nil
-}
-
-// Route is one address of the balancer.
-type Route struct {
-	Address string
-
-	mu    sync.Mutex
-	cut   bool
-	conns map[net.Conn]bool
-}
-
-// Listen opens a route until ctx ends. When no backend answers, a connection
-// is held for as long as patience and then closed.
-func (b *Balancer) Listen(ctx context.Context, patience time.Duration) (*Route, error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
-	if err != nil {
-		return nil, err
-	}
-	route := &Route{Address: listener.Addr().String(), conns: map[net.Conn]bool{}}
-	context.AfterFunc(ctx, func() {
-		_ = listener.Close()
-		route.Cut()
-	})
-	go func() {
-		for ctx.Err() == nil {
-			if client, err := listener.Accept(); err == nil {
-				go b.forward(ctx, route, client, time.Now().Add(patience))
-			}
-		}
-	}()
-	return route, nil
-}
-
-func (b *Balancer) forward(ctx context.Context, route *Route, client net.Conn, deadline time.Time) {
-	defer client.Close()
-	if !route.admit(client) {
-		return
-	}
-	defer route.forget(client)
-	server := b.dial(ctx)
-	for ; server == nil; server = b.dial(ctx) {
-		if ctx.Err() != nil || time.Now().After(deadline) {
-			return
-		}
-		pause(ctx, checkInterval/4)
-	}
-	defer server.Close()
-	go func() {
-		_, _ = io.Copy(server, client)
-		_ = server.Close()
-	}()
-	_, _ = io.Copy(client, server)
-}
-
-// Cut closes the route's connections, and every new one until Restore.
-func (r *Route) Cut() {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.cut = true
-	for conn := range r.conns {
-		_ = conn.Close()
-	}
-}
-
-// Restore ends a cut.
-func (r *Route) Restore() {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.cut = false
-}
-
-func (r *Route) admit(conn net.Conn) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if !r.cut {
-		r.conns[conn] = true
-	}
-	return !r.cut
-}
-
-func (r *Route) forget(conn net.Conn) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	delete(r.conns, conn)
 }
 
 func pause(ctx context.Context, d time.Duration) {

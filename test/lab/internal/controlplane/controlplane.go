@@ -37,6 +37,7 @@ type ControlPlane struct {
 	dir               string
 	etcd              *embed.Etcd
 	balancer          balancer.Balancer
+	routes            []*balancer.Route
 	apiServers        []*server
 	controllerManager *server
 	scheduler         *server
@@ -121,6 +122,7 @@ func (c *ControlPlane) OpenRoute(ctx context.Context, user string, patience time
 	if err != nil {
 		return "", nil, err
 	}
+	c.routes = append(c.routes, route)
 	pair, err := c.Authority.Issue(user, "system:masters")
 	if err != nil {
 		return "", nil, err
@@ -133,6 +135,9 @@ func (c *ControlPlane) OpenRoute(ctx context.Context, user string, patience time
 		CurrentContext: "lab",
 	}, path)
 }
+
+// Routes are all the ways in to the API.
+func (c *ControlPlane) Routes() []*balancer.Route { return c.routes }
 
 // RollAPIServers replaces the API servers gracefully, one at a time, and tells next before each.
 func (c *ControlPlane) RollAPIServers(ctx context.Context, binDir string, next func(index int)) error {

@@ -8,6 +8,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"sync/atomic"
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -47,6 +48,8 @@ type Defects struct {
 	// Unsigned leaves every update without a signature.
 	Unsigned bool
 	Wording  Wording
+	// Fragile never refreshes its status after taking over a lease that was not released.
+	Fragile bool
 }
 
 // Settings are passed to the process as JSON.
@@ -81,16 +84,20 @@ func Run(ctx context.Context, settings Settings) error {
 	if err != nil {
 		return err
 	}
+	lock := &observedLock{LeaseLock: resourcelock.LeaseLock{
+		LeaseMeta:  metav1.ObjectMeta{Namespace: payload.CVONamespace, Name: "version"},
+		Client:     leases,
+		LockConfig: resourcelock.ResourceLockConfig{Identity: fmt.Sprintf("%s_%s", settings.Node, uuid.NewUUID())},
+	}}
 	elector, err := leaderelection.NewLeaderElector(leaderelection.LeaderElectionConfig{
-		Lock: &resourcelock.LeaseLock{
-			LeaseMeta:  metav1.ObjectMeta{Namespace: payload.CVONamespace, Name: "version"},
-			Client:     leases,
-			LockConfig: resourcelock.ResourceLockConfig{Identity: fmt.Sprintf("%s_%s", settings.Node, uuid.NewUUID())},
-		},
+		Lock:          lock,
 		LeaseDuration: leaseDuration, RenewDeadline: renewDeadline, RetryPeriod: retryPeriod,
 		ReleaseOnCancel: true,
 		Callbacks: leaderelection.LeaderCallbacks{
 			OnStartedLeading: func(ctx context.Context) {
+				if settings.Defects.Fragile && lock.inherited.Load() {
+					return
+				}
 				o := &operator{Settings: settings, clients: clients}
 				wait.UntilWithContext(ctx, func(ctx context.Context) {
 					if err := o.sync(ctx); err != nil && ctx.Err() == nil {
@@ -106,6 +113,20 @@ func Run(ctx context.Context, settings Settings) error {
 	}
 	elector.Run(ctx)
 	return nil
+}
+
+// observedLock knows whether the lease was last seen in another's hands.
+type observedLock struct {
+	resourcelock.LeaseLock
+	inherited atomic.Bool
+}
+
+func (l *observedLock) Get(ctx context.Context) (*resourcelock.LeaderElectionRecord, []byte, error) {
+	record, raw, err := l.LeaseLock.Get(ctx)
+	if err == nil && record.HolderIdentity != l.Identity() {
+		l.inherited.Store(record.HolderIdentity != "")
+	}
+	return record, raw, err
 }
 
 func (o *operator) sync(ctx context.Context) error {

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/uuid"
 
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/payload"
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/process"
@@ -18,6 +19,7 @@ const terminationGrace = 5 * time.Second
 // container is the process of the cluster-version operator's current pod.
 type container struct {
 	pod     types.UID
+	node    string
 	process *process.Process
 	status  corev1.ContainerStatus
 }
@@ -41,7 +43,7 @@ func (k *Kubelet) syncCVO(ctx context.Context, pod *corev1.Pod) {
 	now := metav1.Now().Rfc3339Copy()
 	if c.process != nil && c.process.Exited() {
 		last := &corev1.ContainerStateTerminated{
-			ExitCode: int32(c.process.ExitCode()), Reason: "Error", StartedAt: c.status.State.Running.StartedAt, FinishedAt: now,
+			ContainerID: c.status.ContainerID, ExitCode: int32(c.process.ExitCode()), Reason: "Error", StartedAt: c.status.State.Running.StartedAt, FinishedAt: now,
 		}
 		if last.ExitCode == 0 {
 			last.Reason = "Completed"
@@ -56,8 +58,11 @@ func (k *Kubelet) syncCVO(ctx context.Context, pod *corev1.Pod) {
 			fmt.Fprintln(log, err)
 			return
 		}
-		c.pod, c.process = pod.UID, started
+		c.pod, c.node, c.process = pod.UID, pod.Spec.NodeName, started
+		c.status.ContainerID = "lab://" + string(uuid.NewUUID())
 		c.status.Ready, c.status.State.Running = true, &corev1.ContainerStateRunning{StartedAt: now}
 	}
-	_ = k.setStatus(ctx, pod, "127.0.0.1", corev1.PodRunning, c.status) // repeated on the next pass
+	if !k.cutOff(pod.Spec.NodeName) {
+		_ = k.setStatus(ctx, pod, "127.0.0.1", corev1.PodRunning, c.status) // repeated on the next pass
+	}
 }

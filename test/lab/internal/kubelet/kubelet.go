@@ -20,6 +20,7 @@ import (
 	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/tools/record"
 
+	"github.com/upgradecheck/upgradecheck/test/lab/internal/balancer"
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/kube"
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/payload"
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/pki"
@@ -47,6 +48,9 @@ type Options struct {
 	// CVOCommand gives the command line for a pod of the cluster-version operator.
 	CVOCommand func(*corev1.Pod) []string
 	Defects    Defects
+	// Routes are all the ways in to the API, and CVORoute is that operator's own. Fault pods cut them.
+	Routes   []*balancer.Route
+	CVORoute *balancer.Route
 }
 
 // Kubelet stands in for the kubelets of all nodes.
@@ -59,6 +63,7 @@ type Kubelet struct {
 	pods      map[types.UID]*sandbox
 	addresses int
 	cvo       container
+	cuts      []*cut
 
 	mu   sync.Mutex
 	logs map[string]*process.Log
@@ -102,12 +107,23 @@ func (k *Kubelet) sync(ctx context.Context) {
 			s = k.newSandbox(pod)
 		}
 		sandboxes[pod.UID] = s
+		if isFaultPod(pod) && kube.NodeReady(node) {
+			k.stepFault(ctx, pod, node, &s.fault)
+		}
 		switch {
 		case !kube.NodeReady(node):
 		case pod.Namespace == payload.CVONamespace && pod.Labels[kube.AppLabel] == payload.CVOName:
 			cvoPod = pod
+		case k.cutOff(node.Name):
+		case isFaultPod(pod):
+			k.reportFault(ctx, pod, s)
 		default:
 			k.syncPod(ctx, pod, s)
+		}
+	}
+	for uid, s := range k.pods {
+		if sandboxes[uid] == nil && s.fault.cut != nil {
+			s.fault.cut.end() // a fault pod that is told to stop undoes its cut
 		}
 	}
 	k.pods = sandboxes
@@ -130,7 +146,7 @@ func (k *Kubelet) Register(ctx context.Context, name, role string, annotations m
 	return err
 }
 
-// Reboot takes a node down and, unless it is the dead one, boots it on a new kubelet.
+// Reboot takes a node down and, unless it is the dead one, boots it: on a new kubelet, if a version is given.
 func (k *Kubelet) Reboot(ctx context.Context, name, kubernetesVersion string) error {
 	now, _ := json.Marshal(metav1.Now()) // a time always encodes
 	patch := func(format string, args ...any) error {
@@ -145,6 +161,9 @@ func (k *Kubelet) Reboot(ctx context.Context, name, kubernetesVersion string) er
 		return err
 	}
 	kube.Sleep(ctx, rebootTime)
-	return patch(`{"metadata":{"annotations":{%q:"on"}},"status":{"nodeInfo":{"bootID":%q,"kubeletVersion":%q}}}`,
-		powerAnnotation, uuid.NewUUID(), "v"+kubernetesVersion)
+	info := fmt.Sprintf(`"bootID":%q`, uuid.NewUUID())
+	if kubernetesVersion != "" {
+		info += fmt.Sprintf(`,"kubeletVersion":"v%s"`, kubernetesVersion)
+	}
+	return patch(`{"metadata":{"annotations":{%q:"on"}},"status":{"nodeInfo":{%s}}}`, powerAnnotation, info)
 }

@@ -43,6 +43,7 @@ type sandbox struct {
 	address, programmed string
 	networked           bool
 	probed              time.Time
+	fault               faultProcess
 }
 
 func (k *Kubelet) newSandbox(pod *corev1.Pod) *sandbox {

@@ -24,9 +24,9 @@ var errNotYet = errors.New("not yet")
 // leaseLost cuts the CVO off until it has given up and an upgrade has been requested.
 func leaseLost(p *Plan, _ *rand.Rand) string {
 	p.Plants = append(p.Plants, func(ctx context.Context, lab *Lab) error {
-		lab.CVORoute.Cut()
+		restore := lab.CVORoute.Cut(false)
 		go func() {
-			defer lab.CVORoute.Restore()
+			defer restore()
 			_ = kube.Until(ctx, func() error {
 				restarted := slices.ContainsFunc(lab.PodsOf(payload.CVONamespace, payload.CVOName), func(pod *corev1.Pod) bool {
 					return len(pod.Status.ContainerStatuses) > 0 && pod.Status.ContainerStatuses[0].RestartCount > 0
@@ -43,6 +43,11 @@ func leaseLost(p *Plan, _ *rand.Rand) string {
 		}()
 		return nil
 	})
+	return "version"
+}
+
+func fragileCVO(p *Plan, _ *rand.Rand) string {
+	p.CVO.Fragile = true
 	return "version"
 }
 

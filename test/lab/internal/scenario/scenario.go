@@ -34,6 +34,7 @@ var All = []Scenario{
 	{"healthy", "nothing is wrong", func(*Plan, *rand.Rand) string { return "" }},
 	{"healthy-noisy", "tolerated blips, a PDB at zero for a while, a user's crashing app, old Warning events", healthyNoisy},
 	{"lease-lost", "the CVO loses its API connection and its lease; its successor waits the lease out", leaseLost},
+	{"fragile-cvo", "after taking over an expired lease the CVO does nothing; only a fault shows it", fragileCVO},
 	{"version-not-reported", "an operator finishes but does not report its version", versionNotReported},
 	{"stale-status", "an operator does not notice that its DaemonSet has rolled out", staleStatus},
 	{"slow-predecessor", "an early operator uses the time, and a later one gets the blame", slowPredecessor},

@@ -1,0 +1,190 @@
+// Package disruption injects faults into an upgrade: aimed at a phase, proven to land, and always undone.
+package disruption
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	utilrand "k8s.io/apimachinery/pkg/util/rand"
+
+	"github.com/upgradecheck/upgradecheck/disruption/internal/workspace"
+	"github.com/upgradecheck/upgradecheck/framework/cluster"
+	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/framework/upgrade"
+)
+
+// undoTimeout is how long an undo outwaits an API outage that is not of our making.
+const undoTimeout = 2 * time.Minute
+
+// Options say what to inject.
+type Options struct {
+	// Config holds the plan, with nothing left to draw.
+	Config config.Config
+	// Seed picks the victims.
+	Seed uint64
+	// Image, if set, is that of the fault pods.
+	Image string
+	// Request is the upgrade that a rollback reverses.
+	Request *upgrade.Request
+}
+
+// Injector carries out one plan. Its methods are for one goroutine; each fault runs in one of its own.
+type Injector struct {
+	Options
+	cluster   *cluster.Cluster
+	workspace *workspace.Workspace
+	shots     []*shot
+	out       *recording.Writer
+
+	cancel  context.CancelFunc
+	running sync.WaitGroup
+	// completed is closed when ClusterVersion has completed.
+	completed *signal
+}
+
+// Prepare checks a plan against the cluster, and changes nothing.
+func Prepare(ctx context.Context, c *cluster.Cluster, o Options) (*Injector, error) {
+	in := &Injector{Options: o, cluster: c, cancel: func() {}, completed: newSignal()}
+	run := utilrand.String(8)
+	in.workspace = workspace.New(c.Kubernetes, run, o.Image)
+	var needs []cluster.Permission
+	for i, fault := range o.Config.Faults {
+		s := &shot{
+			Fault: fault, in: in, random: rand.New(rand.NewPCG(o.Seed, uint64(i))), fired: newSignal(), begun: newSignal(), draining: newSignal(),
+			record: recording.Fault{ID: i + 1, Spec: fault.String(), Kind: fault.Kind, Stage: recording.FaultPlanned, Run: run},
+		}
+		s.method = methods[fault.Kind](s)
+		in.shots = append(in.shots, s)
+		for _, need := range s.method.permissions() {
+			if !slices.Contains(needs, need) {
+				needs = append(needs, need)
+			}
+		}
+	}
+	if err := c.Require(ctx, needs...); err != nil {
+		return nil, err
+	}
+	for _, s := range in.shots {
+		if err := errors.Join(s.checkOperator(ctx, s.Trigger.Operator), s.method.check(ctx)); err != nil {
+			return nil, fmt.Errorf("fault %s: %w", s.record.Spec, err)
+		}
+	}
+	return in, nil
+}
+
+func (in *Injector) usesWorkspace() bool {
+	return slices.ContainsFunc(in.shots, func(s *shot) bool { return s.stager() != nil })
+}
+
+// Stage records the plan and puts its pods in place. Undo must follow, also after an error.
+func (in *Injector) Stage(ctx context.Context, out *recording.Writer) error {
+	in.out = out
+	for _, s := range in.shots {
+		s.publish()
+	}
+	if in.usesWorkspace() {
+		if err := in.workspace.Open(ctx); err != nil {
+			return fmt.Errorf("creating the namespace for fault pods: %w", err)
+		}
+	}
+	group, staging := errgroup.WithContext(ctx)
+	for _, s := range in.shots {
+		if stager := s.stager(); stager != nil {
+			group.Go(func() error {
+				if err := stager.stage(staging); err != nil {
+					return fmt.Errorf("staging fault %s: %w", s.record.Spec, err)
+				}
+				return nil
+			})
+		}
+	}
+	if err := group.Wait(); err != nil {
+		return errors.Join(ctx.Err(), err)
+	}
+	ctx, in.cancel = context.WithCancel(ctx)
+	for _, s := range in.shots {
+		in.running.Go(func() { s.run(ctx) })
+	}
+	return nil
+}
+
+// BeforeRequest fires the faults that are aimed at the request, in order, and returns when they are in force.
+func (in *Injector) BeforeRequest(ctx context.Context) {
+	for _, s := range in.shots {
+		if s.beforeRequest() {
+			s.fire()
+			s.begun.await(ctx)
+		}
+	}
+}
+
+// Waiting says whether a trigger has yet to come.
+func (in *Injector) Waiting() bool {
+	return slices.ContainsFunc(in.shots, func(s *shot) bool { return !s.fired.raised() || s.awaitsDrain() })
+}
+
+// Busy says whether a fault is being injected, or its proof is outstanding.
+func (in *Injector) Busy() bool {
+	return slices.ContainsFunc(in.shots, func(s *shot) bool { return s.fired.raised() && !s.ended.Load() && !s.awaitsDrain() })
+}
+
+// Undo stops every fault and removes all that was created for them.
+func (in *Injector) Undo(ctx context.Context) (err error) {
+	in.cancel()
+	in.running.Wait()
+	limit := undoTimeout
+	for _, s := range in.shots {
+		if s.Kind == config.CutAPI && s.fired.raised() {
+			limit = max(limit, undoTimeout+s.For)
+		}
+		if undoer, ok := s.method.(undoer); ok {
+			err = errors.Join(err, undoer.undo(ctx))
+		}
+	}
+	if in.usesWorkspace() {
+		if err = errors.Join(err, in.workspace.Remove(ctx, limit)); err == nil {
+			_ = in.workspace.AwaitGone(ctx, 20*time.Second) // the cluster finishes it with or without us
+		}
+	}
+	for _, s := range in.shots {
+		s.record.Undone = err == nil
+		s.publish()
+	}
+	return err
+}
+
+// signal is raised once, and stays so.
+type signal struct {
+	done  chan struct{}
+	raise func()
+}
+
+func newSignal() *signal {
+	done := make(chan struct{})
+	return &signal{done, sync.OnceFunc(func() { close(done) })}
+}
+
+func (s *signal) raised() bool {
+	select {
+	case <-s.done:
+		return true
+	default:
+		return false
+	}
+}
+
+// await is false if ctx ends first.
+func (s *signal) await(ctx context.Context) bool {
+	select {
+	case <-s.done:
+	case <-ctx.Done():
+	}
+	return ctx.Err() == nil
+}

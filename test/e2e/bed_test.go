@@ -1,0 +1,249 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"archive/tar"
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/upgradecheck/upgradecheck/framework/cluster"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/test/lab"
+)
+
+// The bed is one node with a real kubelet and containerd, on the lab's bare control plane.
+// It lives in network, mount, PID and UTS namespaces of its own, and changes nothing outside them but a cgroup that it removes.
+const (
+	bedNode  = "bed"
+	bedImage = "localhost/busybox:bed"
+	// The peer is another machine, as far as the network goes.
+	nodeAddress, peerAddress = "192.0.2.1", "192.0.2.2"
+	cgroupVariable           = "UPGRADECHECK_BED_CGROUP"
+)
+
+func kubeletPath() string { return cmp.Or(os.Getenv("UPGRADECHECK_KUBELET"), "kubelet") }
+
+// onBed runs the calling test again inside the namespaces. It returns nil in the outer one.
+func onBed(t *testing.T) *standingLab {
+	t.Helper()
+	if os.Getenv(cgroupVariable) != "" {
+		return startBed(t)
+	}
+	if lack := bedLacks(); lack != "" && os.Getenv("UPGRADECHECK_REQUIRE_BED") != "" {
+		t.Fatal("the kubelet test bed needs " + lack)
+	} else if lack != "" {
+		t.Skip("the kubelet test bed needs " + lack)
+	}
+	// There is no network inside, so the servers are fetched here.
+	fetch, err := lab.Start(t.Context(), lab.Options{Bare: true, Progress: t.Output()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := fetch.Stop(); err != nil {
+		t.Fatal(err)
+	}
+	inner := exec.CommandContext(t.Context(), "unshare", "--net", "--mount", "--pid", "--uts", "--fork", "--kill-child", "--mount-proc",
+		// The first process of a PID namespace has to reap orphans, which a shell does.
+		"sh", "-c", `"$@"; exit $?`, "sh", os.Args[0], "-test.v", "-test.run", "^"+t.Name()+"$")
+	inner.Env = append(os.Environ(), cgroupVariable+"="+makeCgroup(t), binaryVariable+"="+binary, "TMPDIR="+t.TempDir())
+	output, err := inner.CombinedOutput()
+	if t.Logf("%s", output); err != nil || !bytes.Contains(output, []byte("--- PASS: "+t.Name())) {
+		t.Errorf("on the bed: %v", err)
+	}
+	return nil
+}
+
+func bedLacks() string {
+	if os.Geteuid() != 0 {
+		return "root"
+	}
+	for _, program := range []string{"containerd", "ctr", "runc", "nft", "ip", "unshare", "busybox", kubeletPath()} {
+		if _, err := exec.LookPath(program); err != nil {
+			return program
+		}
+	}
+	return ""
+}
+
+// makeCgroup makes one in every hierarchy, for all the kubelet's pods.
+func makeCgroup(t *testing.T) string {
+	t.Helper()
+	name := fmt.Sprintf("upgradecheck-bed-%d", os.Getpid())
+	roots, _ := filepath.Glob("/sys/fs/cgroup/*/cgroup.procs")
+	if _, err := os.Stat("/sys/fs/cgroup/cgroup.procs"); err == nil {
+		roots = []string{"/sys/fs/cgroup/cgroup.procs"}
+	}
+	for _, root := range roots {
+		dir := filepath.Join(filepath.Dir(root), name)
+		if err := os.MkdirAll(dir, 0o755); err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() {
+			var dirs []string
+			_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+				if err == nil && entry.IsDir() {
+					dirs = append(dirs, path)
+				}
+				return nil
+			})
+			for _, path := range slices.Backward(dirs) {
+				if err := os.Remove(path); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	return "/" + name
+}
+
+func shell(t *testing.T, script string) string {
+	t.Helper()
+	output, err := exec.CommandContext(t.Context(), "sh", "-ec", script).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", script, err, output)
+	}
+	return string(output)
+}
+
+func succeeds(t *testing.T, script string) bool {
+	t.Helper()
+	return exec.CommandContext(t.Context(), "sh", "-ec", script).Run() == nil
+}
+
+func daemon(t *testing.T, program string, args ...string) {
+	t.Helper()
+	var log output
+	cmd := exec.CommandContext(t.Context(), program, args...)
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &log, &log, 1
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if _ = cmd.Wait(); t.Failed() {
+			text := log.String()
+			t.Logf("%s: …%s", program, text[max(0, len(text)-4000):])
+		}
+	})
+}
+
+func startBed(t *testing.T) *standingLab {
+	t.Helper()
+	if os.Getppid() != 1 {
+		t.Fatal("this is not the bed's own PID namespace")
+	}
+	// The kubelet writes machine-wide sysctls unless they seem to hold its values already.
+	shell(t, `
+		for dir in /run /var/lib /var/log; do mount -t tmpfs tmpfs $dir; done
+		mount --bind -o ro /proc/sys /proc/sys
+		for setting in kernel/panic=10 kernel/panic_on_oops=1 vm/overcommit_memory=1; do
+			file=$(mktemp -p /run); echo ${setting#*=} >$file; mount --bind $file /proc/sys/${setting%=*}
+		done
+		ip link set lo up
+		ip netns add peer
+		ip link add node type veth peer name peer netns peer
+		ip address add `+nodeAddress+`/24 dev node; ip link set node up
+		ip -n peer address add `+peerAddress+`/24 dev peer; ip -n peer link set peer up
+		mkdir /run/cni
+		echo '{"cniVersion":"0.4.0","name":"unused","plugins":[{"type":"loopback"}]}' >/run/cni/unused.conflist`)
+
+	plane, err := lab.Start(t.Context(), lab.Options{Bare: true, Progress: t.Output()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = plane.Stop() })
+	l := &standingLab{t: t, dir: t.TempDir(), target: plane.Target}
+	shell(t, fmt.Sprintf("cp %s %s/kubeconfig", plane.Kubeconfig, l.dir))
+	for name, content := range map[string]string{
+		"config.yaml": string(lab.Config()) + "\n---\nbudgets: {allowances: {reboot: 2m}}\n",
+		"image.tar":   string(busyboxImage(t)),
+		"containerd.toml": fmt.Sprintf(`version = 2
+			disabled_plugins = ["io.containerd.internal.v1.opt"]
+			[plugins."io.containerd.grpc.v1.cri"]
+			sandbox_image = %q
+			restrict_oom_score_adj = true
+			cni.conf_dir = "/run/cni"`, bedImage),
+		"kubelet.yaml": fmt.Sprintf(`{apiVersion: kubelet.config.k8s.io/v1beta1, kind: KubeletConfiguration,
+ cgroupRoot: %s, enforceNodeAllocatable: [], failSwapOn: false, makeIPTablesUtilChains: false, resolvConf: "",
+ featureGates: {KubeletInUserNamespace: true}, enableServer: false, healthzPort: 0, volumePluginDir: /run/volumes,
+ evictionHard: {memory.available: 1Mi}, imageGCHighThresholdPercent: 100, localStorageCapacityIsolation: false,
+ registerWithTaints: [{key: bed, effect: NoSchedule}]}`, os.Getenv(cgroupVariable)),
+	} {
+		if err := os.WriteFile(filepath.Join(l.dir, name), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	daemon(t, "containerd", "--config", filepath.Join(l.dir, "containerd.toml"))
+	eventually(t, "containerd", func() bool { return succeeds(t, "test -S /run/containerd/containerd.sock") })
+	shell(t, "ctr -n k8s.io images import "+filepath.Join(l.dir, "image.tar"))
+	daemon(t, kubeletPath(), "--config", filepath.Join(l.dir, "kubelet.yaml"), "--kubeconfig", plane.Kubeconfig, "--hostname-override", bedNode, "--node-ip", nodeAddress)
+
+	if l.Cluster, err = cluster.Connect(t.Context(), plane.Kubeconfig, ""); err != nil {
+		t.Fatal(err)
+	}
+	eventually(t, "the node to be ready", func() bool {
+		node, err := l.Kubernetes.CoreV1().Nodes().Get(context.WithoutCancel(t.Context()), bedNode, metav1.GetOptions{})
+		return err == nil && !timeline.NodeUnready(node)
+	})
+	return l
+}
+
+type tarEntry struct {
+	name, link string
+	content    []byte
+}
+
+func tarOf(t *testing.T, entries ...tarEntry) []byte {
+	t.Helper()
+	var archive bytes.Buffer
+	w := tar.NewWriter(&archive)
+	for _, e := range entries {
+		header := &tar.Header{Name: e.name, Mode: 0o755, Size: int64(len(e.content)), Linkname: e.link}
+		if e.link != "" {
+			header.Typeflag = tar.TypeSymlink
+		}
+		if err := w.WriteHeader(header); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := w.Write(e.content); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := w.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return archive.Bytes()
+}
+
+// busyboxImage is made from the machine's static busybox, so no registry is needed. It serves as the sandbox image too.
+func busyboxImage(t *testing.T) []byte {
+	t.Helper()
+	program, err := os.ReadFile(strings.TrimSpace(shell(t, "command -v busybox")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	files := []tarEntry{{name: "bin/"}, {name: "bin/busybox", content: program}}
+	for _, applet := range []string{"sh", "chroot", "sleep"} {
+		files = append(files, tarEntry{name: "bin/" + applet, link: "busybox"})
+	}
+	layer := tarOf(t, files...)
+	return tarOf(t,
+		tarEntry{name: "layer.tar", content: layer},
+		tarEntry{name: "config.json", content: fmt.Appendf(nil,
+			`{"architecture":%q,"os":"linux","config":{"Env":["PATH=/bin"],"Cmd":["sleep","86400"]},"rootfs":{"type":"layers","diff_ids":["sha256:%x"]}}`, runtime.GOARCH, sha256.Sum256(layer))},
+		tarEntry{name: "manifest.json", content: fmt.Appendf(nil, `[{"Config":"config.json","RepoTags":[%q],"Layers":["layer.tar"]}]`, bedImage)},
+	)
+}

@@ -1,0 +1,6 @@
+follows: 33m
+faults: [{spec: "cut-api@after:3m,for=30s", target: cvo, nodes: [m1], from: 4m, to: 4m30s}]
+outages: [[4m, 4m30s]]
+end: 33m
+ended: finished
+want: {exit: 1, checks: {connection/new: fail}, causes: [APIUnavailable kube-api confirmed healed], never: [put down to]}
