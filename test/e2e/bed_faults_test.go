@@ -79,6 +79,7 @@ func processesOf(pod *corev1.Pod) string {
 
 // inject requests a release that the CVO refuses, since only the fault matters here.
 func (b bed) inject(fault string) *process {
+	b.t.Log(fault)
 	return b.start("run", "--to-image", "example.com/release@sha256:"+strings.Repeat("0", 64), "--fault", fault, "--fault-image", bedImage, "--no-logs")
 }
 

@@ -6,9 +6,9 @@ import (
 	"archive/tar"
 	"bytes"
 	"cmp"
-	"context"
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -60,8 +60,10 @@ func onBed(t *testing.T) *standingLab {
 		// The first process of a PID namespace has to reap orphans, which a shell does.
 		"sh", "-c", `"$@"; exit $?`, "sh", os.Args[0], "-test.v", "-test.run", "^"+t.Name()+"$")
 	inner.Env = append(os.Environ(), cgroupVariable+"="+makeCgroup(t), binaryVariable+"="+binary, "TMPDIR="+t.TempDir())
-	output, err := inner.CombinedOutput()
-	if t.Logf("%s", output); err != nil || !bytes.Contains(output, []byte("--- PASS: "+t.Name())) {
+	var said output
+	both := io.MultiWriter(&said, t.Output())
+	inner.Stdout, inner.Stderr = both, both
+	if err := inner.Run(); err != nil || !strings.Contains(said.String(), "--- PASS: "+t.Name()) {
 		t.Errorf("on the bed: %v", err)
 	}
 	return nil
@@ -132,12 +134,12 @@ func daemon(t *testing.T, program string, args ...string) {
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() {
-		if _ = cmd.Wait(); t.Failed() {
-			text := log.String()
-			t.Logf("%s: …%s", program, text[max(0, len(text)-4000):])
+	go func() {
+		// Nothing that the test waits for can come without it.
+		if err := cmd.Wait(); t.Context().Err() == nil {
+			panic(fmt.Sprintf("%s ended: %v\n%s", program, err, &log))
 		}
-	})
+	}()
 }
 
 func startBed(t *testing.T) *standingLab {
@@ -176,7 +178,8 @@ func startBed(t *testing.T) *standingLab {
 			sandbox_image = %q
 			restrict_oom_score_adj = true
 			cni.conf_dir = "/run/cni"`, bedImage),
-		"kubelet.yaml": fmt.Sprintf(`{apiVersion: kubelet.config.k8s.io/v1beta1, kind: KubeletConfiguration,
+		"kubelet.yaml": fmt.Sprintf(`---
+{apiVersion: kubelet.config.k8s.io/v1beta1, kind: KubeletConfiguration,
  cgroupRoot: %s, enforceNodeAllocatable: [], failSwapOn: false, makeIPTablesUtilChains: false, resolvConf: "",
  featureGates: {KubeletInUserNamespace: true}, enableServer: false, healthzPort: 0, volumePluginDir: /run/volumes,
  evictionHard: {memory.available: 1Mi}, imageGCHighThresholdPercent: 100, localStorageCapacityIsolation: false,
@@ -195,7 +198,7 @@ func startBed(t *testing.T) *standingLab {
 		t.Fatal(err)
 	}
 	eventually(t, "the node to be ready", func() bool {
-		node, err := l.Kubernetes.CoreV1().Nodes().Get(context.WithoutCancel(t.Context()), bedNode, metav1.GetOptions{})
+		node, err := l.Kubernetes.CoreV1().Nodes().Get(t.Context(), bedNode, metav1.GetOptions{})
 		return err == nil && !timeline.NodeUnready(node)
 	})
 	return l
