@@ -3,7 +3,7 @@ GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 # How many labs the end-to-end tests run at once. Each needs about a core.
 LABS ?= 2
 
-.PHONY: build run lint test e2e
+.PHONY: build run lint test e2e bench
 
 build:
 	go build -o bin/upgradecheck ./cmd/upgradecheck
@@ -26,3 +26,6 @@ test:
 
 e2e:
 	go test -count=1 -timeout 0 -tags e2e -parallel $(LABS) -skip TestHealthyRun -v ./test/e2e
+
+bench:
+	go test -run '^$$' -bench . -benchtime 3x -timeout 0 ./test/bench

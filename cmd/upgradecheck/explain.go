@@ -1,51 +1,94 @@
 package main
 
 import (
+	"context"
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/run"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/test/conformance"
 )
 
 func (a *app) explainCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "explain PATH",
-		Short: "Judge and diagnose a recording",
-		Long:  "Judge and diagnose a recording, given as its file or its artifact folder. It is judged with the config and the label filter that it was made with, unless others are given.",
+	var noLogs bool
+	command := &cobra.Command{
+		Use:   "explain [PATH...]",
+		Short: "Judge and diagnose a recording, a dump, or the cluster as it is now",
+		Long: "Judge and diagnose a recording or a dump: a must-gather or the like, loose YAML or JSON, an archive of these, or - for standard input. " +
+			"With no PATH, read the cluster as it is now; nothing is written to it. A recording is judged with the config and the label filter that it was made with, unless others are given.",
+		Example: "  upgradecheck explain must-gather.tar.gz\n  oc get clusterversion,co,mcp,nodes -o yaml | upgradecheck explain -",
 		RunE: func(command *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return errors.New("explain needs one recording: a recording.jsonl, or the artifact folder that holds it")
+			if _, err := conformance.AnyUpgrade().Specs(a.labelFilter); err != nil {
+				return err
 			}
-			t, settings, err := a.open(args[0])
+			evidence, settings, err := a.open(command.Context(), args)
 			if err != nil {
 				return err
 			}
-			if t.Header != nil && !command.Flags().Changed("label-filter") {
-				a.labelFilter = t.Header.LabelFilter
+			if evidence.Header != nil && !command.Flags().Changed("label-filter") {
+				a.labelFilter = evidence.Header.LabelFilter
 			}
-			r, err := run.Judge(t, settings, a.labelFilter)
+			r, err := evidence.Examine(func(t *timeline.Timeline) (*report.Report, error) { return run.Judge(t, settings, a.labelFilter) }, noLogs)
 			if err != nil {
 				return err
+			}
+			if a.artifactDir != "" {
+				if err := evidence.Keep(a.artifactDir, settings, a.labelFilter); errors.Is(err, run.ErrHoldsRecording) {
+					fmt.Fprintf(a.stderr, "The snapshot is not saved, since %s holds a recording already.\n", a.artifactDir)
+				} else if err != nil {
+					return err
+				}
 			}
 			return a.publish(r)
 		},
 	}
+	command.Flags().BoolVar(&noLogs, "no-logs", false, "read no pod log of a dump or a cluster")
+	return command
 }
 
-// open reads a recording. --config replaces its configuration, but for how it was sampled, which is a fact.
-func (a *app) open(path string) (*timeline.Timeline, config.Config, error) {
-	t, err := run.Open(path)
-	if err != nil {
-		return nil, config.Config{}, err
-	}
-	recorded, err := run.RecordedConfig(t)
-	if err != nil || a.configFile == "" {
-		return t, recorded, err
-	}
+// open reads some paths, or with none the cluster. --config replaces a recording's configuration, but for how it was sampled, which is a fact.
+func (a *app) open(ctx context.Context, paths []string) (*run.Evidence, config.Config, error) {
 	settings, err := a.loadConfig(config.Default())
+	if err != nil {
+		return nil, settings, err
+	}
+	evidence, err := a.gather(ctx, paths)
+	if err != nil {
+		return nil, settings, err
+	}
+	recorded, err := run.RecordedConfig(evidence.Timeline)
+	if a.configFile == "" {
+		return evidence, recorded, err
+	}
 	settings.Probe = recorded.Probe
-	return t, settings, err
+	return evidence, settings, err
+}
+
+func (a *app) gather(ctx context.Context, paths []string) (*run.Evidence, error) {
+	if len(paths) == 0 {
+		c, err := a.connect(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return run.Look(ctx, c)
+	}
+	// Reading cannot be cancelled, least of all from a terminal, so a signal leaves it behind.
+	var evidence *run.Evidence
+	loaded := make(chan error, 1)
+	go func() {
+		var err error
+		evidence, err = run.Load(paths, a.stdin)
+		loaded <- err
+	}()
+	select {
+	case err := <-loaded:
+		return evidence, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }

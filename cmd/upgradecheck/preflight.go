@@ -5,28 +5,28 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/run"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/framework/upgrade"
 	"github.com/upgradecheck/upgradecheck/test/conformance"
 )
 
 func (a *app) preflightCommand() *cobra.Command {
 	var version string
+	var noLogs bool
 	command := &cobra.Command{
-		Use:   "preflight [PATH]",
+		Use:   "preflight [PATH...]",
 		Short: "Find what would block an upgrade",
-		Long:  "Find what would block an upgrade of the cluster as it is now, or as it is at the end of a recording. Nothing is written to the cluster. It exits 1 when it finds a blocker.",
-		Args:  cobra.MaximumNArgs(1),
+		Long:  "Find what would block an upgrade of the cluster as it is now, as it is in a dump, or at the end of a recording. Nothing is written to the cluster. It exits 1 when it finds a blocker.",
 		RunE: func(command *cobra.Command, args []string) error {
 			if version != "" {
 				if err := (upgrade.Target{Version: version}).Validate(); err != nil {
 					return err
 				}
 			}
-			r, err := a.preflight(command.Context(), version, args)
+			r, err := a.preflight(command.Context(), version, args, noLogs)
 			if err != nil {
 				return err
 			}
@@ -34,27 +34,19 @@ func (a *app) preflightCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&version, "to", "", "the `version` that you plan to upgrade to; Upgradeable=False does not block a patch update")
+	command.Flags().BoolVar(&noLogs, "no-logs", false, "read no pod log")
 	return command
 }
 
-func (a *app) preflight(ctx context.Context, version string, paths []string) (*report.Report, error) {
-	if len(paths) > 0 {
-		t, settings, err := a.open(paths[0])
-		if err != nil {
-			return nil, err
-		}
-		return run.JudgePreflight(t, settings, version, a.labelFilter)
-	}
-	settings, err := a.loadConfig(config.Default())
-	if err != nil {
-		return nil, err
-	}
+func (a *app) preflight(ctx context.Context, version string, paths []string, noLogs bool) (*report.Report, error) {
 	if _, err := conformance.Preflight(invariant.Cluster{}).Specs(a.labelFilter); err != nil {
 		return nil, err
 	}
-	c, err := a.connect(ctx)
+	evidence, settings, err := a.open(ctx, paths)
 	if err != nil {
 		return nil, err
 	}
-	return run.Preflight(ctx, c, settings, version, a.labelFilter)
+	return evidence.Examine(func(t *timeline.Timeline) (*report.Report, error) {
+		return run.JudgePreflight(t, settings, version, a.labelFilter)
+	}, noLogs)
 }

@@ -1,6 +1,10 @@
 package config
 
 import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"io"
 	"reflect"
 	"strings"
 	"testing"
@@ -99,5 +103,21 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 		if !reflect.DeepEqual(load(t, text), load(t, oneException)) {
 			t.Errorf("%s is read differently", name)
 		}
+	}
+}
+
+func TestWhatWasPastedAboveAFileIsPassedOver(t *testing.T) {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	if _, err := io.WriteString(w, "patience: 7s\n"); errors.Join(err, w.Close()) != nil {
+		t.Fatal(err)
+	}
+	for _, text := range []string{"$ cat config.yaml\npatience: 7s", "[me@host ~]$ cat c\r\nWarning: old\r\npatience: 7s\r\n", packed.String()} {
+		if got := load(t, text).Patience.Duration; got != 7*time.Second {
+			t.Errorf("%q gives %s", text, got)
+		}
+	}
+	if _, err := Default().With("c", []byte("$ cat c\nbudget: {}")); err == nil || !strings.HasPrefix(err.Error(), "c:2:") {
+		t.Errorf("the line is lost: %v", err)
 	}
 }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,8 @@ import (
 	"time"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/upgradecheck/upgradecheck/framework/internal/pasted"
 )
 
 var yamlErrorPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
@@ -22,6 +25,10 @@ func (c Config) With(name string, text []byte) (Config, error) {
 	inherited := c.Exceptions
 	c.Exceptions, c.Budgets.Operators = nil, maps.Clone(c.Budgets.Operators)
 	c.DefaultExceptions, c.Faults = true, slices.Clip(c.Faults)
+	text, err := tidy(text)
+	if err != nil {
+		return c, fmt.Errorf("%s: %w", name, err)
+	}
 	documents := yaml.NewDecoder(bytes.NewReader(text))
 	for {
 		var document yaml.Node
@@ -44,6 +51,30 @@ func (c Config) With(name string, text []byte) (Config, error) {
 		c.Exceptions = slices.Concat(inherited, c.Exceptions)
 	}
 	return c, nil
+}
+
+const largestFile = 4 << 20
+
+// tidy unpacks and decodes a file, and blanks what was pasted above it, so that its lines keep their numbers.
+func tidy(text []byte) ([]byte, error) {
+	if bytes.HasPrefix(text, []byte("\x1f\x8b")) {
+		unpacked, err := gzip.NewReader(bytes.NewReader(text))
+		if err != nil {
+			return nil, err
+		}
+		if text, err = io.ReadAll(io.LimitReader(unpacked, largestFile+1)); err != nil {
+			return nil, err
+		}
+	}
+	if len(text) > largestFile {
+		return nil, fmt.Errorf("it has more than %d MiB, which is over the limit for a config file", largestFile>>20)
+	}
+	text, err := io.ReadAll(pasted.UTF8(text, bytes.NewReader(text)))
+	lines := bytes.Split(pasted.Clean(text), []byte("\n"))
+	for i := 0; i < len(lines) && (len(lines[i]) == 0 || lines[i][0] == '#' || pasted.Chatter(lines[i])); i++ {
+		lines[i] = nil
+	}
+	return bytes.Join(lines, []byte("\n")), err
 }
 
 func errorAt(node *yaml.Node, format string, args ...any) error {

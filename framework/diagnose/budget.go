@@ -47,13 +47,16 @@ func (s scene) held(pod drain.Pod) []Cause {
 		fmt.Sprintf("disruptionsAllowed %d, currentHealthy %d, desiredHealthy %d, expectedPods %d", status.DisruptionsAllowed, status.CurrentHealthy, status.DesiredHealthy, status.ExpectedPods),
 		"Pod %s on %s cannot be evicted: PDB %s needs %s and has %d.", podRef(pod.Pod), pod.Spec.NodeName, budget.Name, words.Count(status.DesiredHealthy, "healthy pod"), status.CurrentHealthy)
 	if hold == drain.Impossible {
-		return under([]Cause{s.impossible(pod.Pod, budget)}, link)
+		return under([]Cause{s.impossible(budget, podRef(pod.Pod))}, link)
 	}
 	return under(s.exhausted(pod.Pod, budget), link)
 }
 
-func (s scene) impossible(pod *corev1.Pod, budget *policyv1.PodDisruptionBudget) Cause {
-	ref := budgetRef(budget)
+func (s scene) impossible(budget *policyv1.PodDisruptionBudget, pods ...Ref) Cause {
+	ref, held := budgetRef(budget), "an eviction"
+	if len(pods) > 0 {
+		held = "the eviction of pod " + pods[0].Name
+	}
 	rule, more := "minAvailable: "+budget.Spec.MinAvailable.String(), "run one more replica than the PDB needs   (no downtime)"
 	if budget.Spec.MinAvailable == nil {
 		rule = "maxUnavailable: " + budget.Spec.MaxUnavailable.String()
@@ -67,12 +70,29 @@ func (s scene) impossible(pod *corev1.Pod, budget *policyv1.PodDisruptionBudget)
 		remedy = "upgradecheck cleanup   (the PDB is that of a block-drain fault)"
 	}
 	return Cause{
-		Code: BudgetImpossible, Confidence: Confirmed, Subject: ref, Affected: []Ref{podRef(pod)}, urgency: atOnce, Remedy: remedy,
+		Code: BudgetImpossible, Confidence: Confirmed, Subject: ref, Affected: pods, urgency: atOnce, Remedy: remedy,
 		since:   s.t.Budgets.Series(ref.Namespace, ref.Name).Since(s.at, func(b *policyv1.PodDisruptionBudget) bool { return b.Generation == budget.Generation }),
-		Summary: fmt.Sprintf("PDB %s can never allow the eviction of pod %s", ref, pod.Name),
+		Summary: fmt.Sprintf("PDB %s can never allow %s", ref, held),
 		Chain: []Link{s.link(s.get(ref), rule, "With %s and %s, it allows no eviction even when all are healthy.",
 			rule, words.Count(max(drain.Replicas(s.t, budget, s.at), budget.Status.ExpectedPods), "replica"))},
 	}
+}
+
+// unseenBudget explains a PDB, named "namespace/name", from its status alone.
+func (s scene) unseenBudget(name string) Cause {
+	namespace, name, _ := strings.Cut(name, "/")
+	budget := s.t.Budgets.Series(namespace, name).At(s.at)
+	status, look := budget.Status, s.cli("-n %s get pods -o yaml", namespace)
+	cause := s.impossible(budget)
+	if status.CurrentHealthy < status.ExpectedPods {
+		cause = Cause{
+			Code: BudgetPeerUnready, Subject: budgetRef(budget), Summary: fmt.Sprintf("an unready pod leaves PDB %s no room", budgetRef(budget)),
+			Chain:  []Link{s.link(s.get(budgetRef(budget)), "disruptionsAllowed 0", "It has %d of %s healthy, and needs %d.", status.CurrentHealthy, words.Count(status.ExpectedPods, "pod"), status.DesiredHealthy)},
+			Remedy: look + "   (heal the unready pod; leave the PDB alone, since it protects the last healthy ones)",
+		}
+	}
+	cause.Confidence, cause.Missing = Likely, "its pods were not collected: "+look
+	return cause
 }
 
 func (s scene) overlap(pod drain.Pod) Cause {
@@ -108,6 +128,9 @@ func (s scene) exhausted(blocked *corev1.Pod, budget *policyv1.PodDisruptionBudg
 	}
 	if len(causes) > 0 {
 		return causes
+	}
+	if !s.t.HasAllIn("Pod", budget.Namespace) && budget.Status.CurrentHealthy < budget.Status.ExpectedPods {
+		return []Cause{s.unseenBudget(budgetRef(budget).String())}
 	}
 	// No pod is unready, so either one is missing or nobody has counted them.
 	if cause, ok := s.controllerManager(); ok {

@@ -56,6 +56,8 @@ type Cause struct {
 	Affected    []Ref `json:"affected"`
 	Preexisting bool  `json:"preexisting"`
 	Healed      bool  `json:"healed"`
+	// Estimated is set when its times come from a snapshot.
+	Estimated bool `json:"estimated,omitempty"`
 	// Headline is what ClusterVersion said meanwhile.
 	Headline string `json:"headline,omitempty"`
 	// Chain runs from the symptom down to the cause.
@@ -74,8 +76,12 @@ type Cause struct {
 	// upcoming causes block a step that the upgrade has not reached.
 	upcoming bool
 	// failed is set when a check fails over the cause, and not only warns.
-	failed    bool
+	failed bool
+	// blocks is set when the upgrade waits because of it, and not only suffers.
+	blocks    bool
 	witnesses []types.NamespacedName
+	// asksIn are the namespaces whose logs are wanted even where their pods were not collected.
+	asksIn []string
 }
 
 type urgency int
@@ -118,6 +124,7 @@ func (c Cause) absorb(other Cause) Cause {
 	}
 	c.Affected = slices.DeleteFunc(union(c.Affected, append([]Ref{other.Subject}, other.Affected...)...), func(r Ref) bool { return r == c.Subject })
 	c.Victims, c.witnesses = union(c.Victims, other.Victims...), union(c.witnesses, other.witnesses...)
+	c.asksIn, c.blocks = union(c.asksIn, other.asksIn...), c.blocks || other.blocks
 	c.failed, c.Headline = c.failed || other.failed, cmp.Or(c.Headline, other.Headline)
 	return c
 }
@@ -190,6 +197,9 @@ func (c Cause) standing() string {
 	}
 	if c.Healed {
 		notes = append(notes, "It has ended since.")
+	}
+	if c.Estimated {
+		notes = append(notes, "Times are estimates, from a snapshot.")
 	}
 	if c.upcoming {
 		notes = append(notes, "It will block a later drain.")

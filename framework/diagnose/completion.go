@@ -42,7 +42,7 @@ func (s scene) completion() []Cause {
 	cause := s.unknown(versionRef(), "the upgrade does not finish, and no operator or pool is seen to hold it up",
 		"the cluster-version operator's log: "+s.cli("-n %s logs deployment/cluster-version-operator", acknowledgement.Namespace),
 		s.link(s.get(versionRef()), s.headline(s.at), "Nothing has progressed for %s.", s.age(u.Quiet.From)))
-	cause.witness(s.cvoPods()...)
+	cause.ask(acknowledgement.Namespace, s.cvoPods())
 	return []Cause{cause}
 }
 
@@ -72,7 +72,7 @@ var workloadInMessage = regexp.MustCompile(`deployment "?([\w-]+)/([\w.-]+)`)
 func (s scene) cvoBlocked() []Cause {
 	series := s.t.Version()
 	cv := series.At(s.at)
-	if cv == nil || cv.Status.History[0].State == configv1.CompletedUpdate {
+	if cv == nil || len(cv.Status.History) == 0 || cv.Status.History[0].State == configv1.CompletedUpdate {
 		return nil
 	}
 	for _, a := range s.absences() {
@@ -117,7 +117,7 @@ func (s scene) cvoBlocked() []Cause {
 		cause.Subject = Ref{Kind: m[1], Namespace: m[2], Name: m[3]}
 		cause.Summary = fmt.Sprintf("the release's %s %s cannot be applied (%s)", m[1], cause.Subject, failing.Reason)
 	}
-	cause.witness(s.cvoPods()...)
+	cause.ask(acknowledgement.Namespace, s.cvoPods())
 	return []Cause{cause}
 }
 
@@ -129,6 +129,9 @@ func (s scene) duration() []Cause {
 	u := s.upgrade
 	share := func(o invariant.Operator) float64 {
 		return float64(o.Work.Length()) / float64(s.config.Budgets.ForOperator(o.Name).Fail.Duration)
+	}
+	if u.Estimated {
+		return s.lateInSnapshot()
 	}
 	if u.Stalled {
 		s.violation.Span = u.Quiet
@@ -170,6 +173,22 @@ func (s scene) duration() []Cause {
 		}
 	}
 	return causes
+}
+
+// lateInSnapshot can only say what holds the upgrade up now.
+func (s scene) lateInSnapshot() []Cause {
+	causes := s.completion()
+	if telling := slices.DeleteFunc(slices.Clone(causes), func(c Cause) bool { return c.Code == Unknown || c.Code == OperatorSlow }); len(telling) > 0 {
+		return telling
+	}
+	if s.upgrade.Stalled || slices.ContainsFunc(s.upgrade.Operators, func(o invariant.Operator) bool { return o.Work.Open && !s.prompt(o) }) {
+		return causes
+	}
+	cause := s.unknown(versionRef(), "the upgrade is late, and a snapshot does not show where the time went",
+		"a recording: start `upgradecheck watch` before the next upgrade",
+		s.link(s.get(versionRef()), "history[0].startedTime", "It has run for %s, and nothing is seen to block it now.", s.age(s.upgrade.Accepted)))
+	cause.ask(acknowledgement.Namespace, s.cvoPods())
+	return []Cause{cause}
 }
 
 // prompt says whether an operator kept within its own budget.

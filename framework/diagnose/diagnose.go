@@ -36,6 +36,7 @@ func Explain(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrad
 		for _, v := range result.Violations {
 			for _, cause := range explain(newScene(t, c, upgrades, v)) {
 				cause.failed = result.Outcome == invariant.Fail
+				cause.blocks = len(upgrades) > 0 && cause.Code != Unknown && !slices.Contains([]invariant.Topic{invariant.OperatorHealth, invariant.NodeReadiness, invariant.Outage}, v.Topic)
 				d.keys[v] = union(d.keys[v], cause.Key())
 				d.add(cause)
 			}
@@ -45,7 +46,7 @@ func Explain(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrad
 		d.addBystanders(t, c, upgrades)
 	}
 	slices.SortStableFunc(d.Causes, func(a, b Cause) int {
-		return cmp.Or(rank(a.Healed, b.Healed), rank(!a.failed, !b.failed), rank(a.upcoming, b.upcoming), depth([]Cause{b})-depth([]Cause{a}))
+		return cmp.Or(rank(a.Healed, b.Healed), rank(!a.failed, !b.failed), rank(a.upcoming, b.upcoming), rank(!a.blocks, !b.blocks), depth([]Cause{b})-depth([]Cause{a}))
 	})
 	return d
 }
@@ -90,6 +91,9 @@ func explain(s scene) []Cause {
 	look := func(at time.Time) []Cause {
 		s.at = timeline.Latest(at, v.From)
 		return s.complete(s.follow())
+	}
+	if s.t.Snapshot() {
+		return look(s.t.End) // its past is not good enough to look into
 	}
 	if v.Open {
 		now := look(v.To)
@@ -166,6 +170,8 @@ func (s scene) follow() []Cause {
 		return s.starvation(s.t.Pools.Series("", name).At(s.at))
 	case invariant.NodeReadiness:
 		return []Cause{s.nodeDown(name)}
+	case invariant.Budget:
+		return []Cause{s.unseenBudget(name)}
 	case invariant.Leader:
 		return s.leader()
 	case invariant.Replacement:
@@ -188,6 +194,7 @@ func (s scene) complete(causes []Cause) []Cause {
 		if c.Headline == "" && !hop.Accepted.IsZero() && s.violation.Topic != invariant.Request && s.violation.Topic != invariant.Outage {
 			c.Headline = s.headline(s.at)
 		}
+		c.Estimated = s.t.Snapshot()
 		c.Affected, c.Victims = append([]Ref{}, c.Affected...), append([]Ref{}, c.Victims...)
 	}
 	return causes

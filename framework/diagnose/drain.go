@@ -26,23 +26,36 @@ func (s scene) drain(node string) []Cause {
 	since := s.t.Nodes.Series("", node).Since(s.at, drain.Draining)
 	remaining := drain.Remaining(s.t, node, s.at)
 	var causes []Cause
+	explained := map[Ref]bool{}
 	for _, pod := range remaining {
-		causes = append(causes, s.blocker(pod, node)...)
+		own := s.blocker(pod, node)
+		causes, explained[podRef(pod.Pod)] = append(causes, own...), len(own) > 0
+	}
+	if s.t.Snapshot() {
+		for _, p := range s.pleas(node) {
+			if !explained[p.pod] && (p.granted || !s.t.HasAllIn("PodDisruptionBudget", p.pod.Namespace) || !s.sawPodsOf(p.pod.Namespace)) {
+				causes = append(causes, s.testified(p))
+			}
+		}
 	}
 	if len(causes) == 0 {
 		causes = append(causes, s.drainBlocked(node, remaining))
 	}
 	for i := range causes {
-		if causes[i].Code != DrainBlocked {
+		if causes[i].Code != DrainBlocked || causes[i].Subject.Kind == "Pod" {
 			causes[i].Summary += ", which blocks the drain of " + node
 			causes[i].Affected = union(causes[i].Affected, nodeRef(node))
 		}
-		causes[i].witness(s.drainers(node)...)
+		causes[i].ask(mcoNamespace, s.drainers(node))
 	}
 	if since.IsZero() {
 		return causes
 	}
-	return under(causes, s.link(s.get(nodeRef(node)), "it is cordoned, and its drain is not marked as done", "Node %s has been draining for %s.", node, s.age(since)))
+	statement := fmt.Sprintf("Node %s has been draining for %s.", node, s.age(since))
+	if s.t.Snapshot() && since.Equal(s.at) {
+		statement = fmt.Sprintf("Node %s is draining; the snapshot does not show since when.", node)
+	}
+	return under(causes, s.link(s.get(nodeRef(node)), "it is cordoned, and its drain is not marked as done", "%s", statement))
 }
 
 func (s scene) blocker(pod drain.Pod, node string) []Cause {
@@ -62,7 +75,7 @@ func (s scene) blocker(pod drain.Pod, node string) []Cause {
 	if causes := s.held(pod); len(causes) > 0 {
 		return causes
 	}
-	if hooks := s.evictionWebhooks(pod.Pod); len(hooks) == 1 && refusal == "" {
+	if hooks := s.evictionWebhooks(pod.Pod); len(hooks) == 1 && refusal == "" && s.t.HasAllIn("PodDisruptionBudget", pod.Namespace) {
 		return []Cause{s.evictionDenied(pod.Pod, hooks[0], "")}
 	}
 	return nil
@@ -89,6 +102,10 @@ func (s scene) drainBlocked(node string, remaining []drain.Pod) Cause {
 	if object := s.t.Nodes.Series("", node).At(s.at); object != nil {
 		if pool := drain.PoolOf(s.t, object, s.at); pool != nil {
 			cause.Subject, cause.Affected, cause.group = poolRef(pool.Name), []Ref{nodeRef(node)}, ""
+			draining := slices.DeleteFunc(drain.Members(s.t, pool.Name, s.at), func(n *corev1.Node) bool { return !drain.Draining(n) })
+			if len(draining) > 1 {
+				cause.Chain = []Link{s.link(s.cli("get nodes"), "the nodes' annotations", "In all, %d nodes of the pool are draining, and %d are marked Degraded.", len(draining), pool.Status.DegradedMachineCount)}
+			}
 		}
 	}
 	var pods []string
@@ -96,8 +113,15 @@ func (s scene) drainBlocked(node string, remaining []drain.Pod) Cause {
 		pods = append(pods, podRef(pod.Pod).String())
 	}
 	if len(pods) > 0 {
-		cause.Chain = []Link{s.link(s.cli("get pods -A --field-selector %s", "spec.nodeName="+node), "spec.nodeName",
-			"It still has %s, held by no PDB, finalizer or webhook that is known.", words.List(pods))}
+		cause.Chain = append(cause.Chain, s.link(s.cli("get pods -A --field-selector %s", "spec.nodeName="+node), "spec.nodeName",
+			"It still has %s, held by no PDB, finalizer or webhook that is known.", words.List(pods)))
+	}
+	var budgets []string
+	for _, budget := range drain.Unseen(s.t, s.at) {
+		budgets = append(budgets, budgetRef(budget).String())
+	}
+	if len(budgets) > 0 {
+		cause.Chain = append(cause.Chain, s.link(s.cli("get pdb -A"), "disruptionsAllowed 0", "These PDBs allow no eviction, but where their pods run was not collected: %s.", words.List(budgets)))
 	}
 	return cause
 }

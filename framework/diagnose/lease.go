@@ -23,6 +23,8 @@ type absence struct {
 	after  *acknowledgement.Holder
 	// silent is set when the successor has work to do and, for a whole lease, has shown no sign of doing it.
 	silent bool
+	// logged is the line that shows it, where the Lease does not.
+	logged string
 }
 
 func (s scene) absences() []absence {
@@ -45,6 +47,11 @@ func (s scene) absences() []absence {
 			all = append(all, a)
 		}
 	}
+	if s.t.Snapshot() && len(all) == 0 && len(holders) == 0 {
+		if a, found := s.loggedAbsence(); found {
+			return []absence{a}
+		}
+	}
 	return all
 }
 
@@ -58,17 +65,20 @@ func (s scene) leaderAbsent(a absence, accountsForIt bool) Cause {
 	cause := Cause{
 		Code: CVOLeaderAbsent, Confidence: Confirmed, Subject: lease, urgency: afterPatience,
 		Summary: fmt.Sprintf("no live cluster-version operator held the lease for %s, so nothing acted on ClusterVersion", words.Duration(a.Length())),
-		Remedy: steps("allow for it: a successor waits out a lease that was not released ("+words.Duration(a.before.Duration)+" plus jitter), then goes on by itself",
+		Remedy: steps("allow for it: a successor waits out a lease that was not released (its duration plus jitter), then goes on by itself",
 			s.cli("-n %s logs deployment/cluster-version-operator --previous", lease.Namespace)+"   (shows why the holder went away)"),
 	}
-	cause.witness(s.cvoPods()...)
+	cause.ask(acknowledgement.Namespace, s.cvoPods())
 	add := func(command, evidence, format string, args ...any) {
 		cause.Chain = append(cause.Chain, s.link(command, evidence, format, args...))
 	}
 	holder := words.Excerpt(a.before.Identity)
-	if a.before.Released {
+	switch {
+	case a.logged != "":
+		add(s.cli("-n %s logs deployment/cluster-version-operator", lease.Namespace), a.logged, "Its log has not shown it holding the lease since %s: %s", words.Clock(a.From), a.logged)
+	case a.before.Released:
 		add(s.get(lease), "holderIdentity is empty", "%s released the lease at %s.", holder, words.Clock(a.From))
-	} else {
+	default:
 		add(s.get(lease), "renewTime does not move", "%s last renewed the lease at %s, and never released it.", holder, words.Clock(a.From))
 	}
 	around := timeline.Span{From: a.From.Add(-a.before.Duration), To: a.To}
@@ -79,7 +89,7 @@ func (s scene) leaderAbsent(a absence, accountsForIt bool) Cause {
 		}
 	}
 	logs := s.cli("-n %s logs deployment/cluster-version-operator --previous", lease.Namespace)
-	if line := s.logLine(s.cvoPods(), "", func(line string) bool { return strings.Contains(strings.ToLower(line), "failed to renew lease") }); line != "" {
+	if line := s.logLine(s.cvoPods(), "", func(line string) bool { return strings.Contains(strings.ToLower(line), "failed to renew lease") }); line != "" && line != a.logged && !s.loggedAt(line).Before(a.From.Add(-time.Minute)) {
 		add(logs, line, "Its log shows that it could not renew the lease: %s", line)
 	}
 	restarts := slices.DeleteFunc(slices.Clone(s.upgrade.Acknowledgement.Restarts), func(r acknowledgement.Restart) bool { return !around.Contains(r.Time) })
@@ -96,6 +106,10 @@ func (s scene) leaderAbsent(a absence, accountsForIt bool) Cause {
 		if trouble := s.trouble(pod); a.after == nil && trouble.hard {
 			add(s.get(podRef(pod)), trouble.text, "Pod %s cannot take over: %s.", podRef(pod), trouble.text)
 		}
+	}
+	if a.logged != "" {
+		cause.Confidence, cause.Missing = Likely, "the Lease itself: "+s.get(lease)
+		return cause
 	}
 	if a.silent {
 		cause.Summary = fmt.Sprintf("the cluster-version operator took over an expired lease at %s, and has not written ClusterVersion's status since", words.Clock(a.To))

@@ -3,6 +3,7 @@ package diagnose
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -81,7 +82,7 @@ func (s scene) pool(name string) []Cause {
 		draining = draining || drain.Draining(node)
 	}
 	if c := drain.PoolCondition(pool, mcfgv1.MachineConfigPoolNodeDegraded); len(causes) == 0 && c.Status == corev1.ConditionTrue {
-		causes = append(causes, s.reportedByPool(name, c.Message))
+		causes = s.reportedByPool(name, c.Message)
 	}
 	switch {
 	case pool.Spec.Paused:
@@ -108,7 +109,7 @@ func (s scene) member(node *corev1.Node) []Cause {
 		// The mark stays for a while after the blocker has gone.
 		causes, marked := s.drain(node.Name), s
 		marked.at = failedSince
-		if depth(causes) < deep && s.at.Sub(failedSince) < s.config.Patience.Duration {
+		if depth(causes) < deep && !s.t.Snapshot() && s.at.Sub(failedSince) < s.config.Patience.Duration {
 			return marked.drain(node.Name)
 		}
 		return causes
@@ -119,7 +120,7 @@ func (s scene) member(node *corev1.Node) []Cause {
 	case failed:
 		cause := s.updateFailed(nodeRef(node.Name), "node "+node.Name+" cannot apply its new config", reason)
 		cause.since = failedSince
-		cause.witness(s.drainers(node.Name)...)
+		cause.ask(mcoNamespace, s.drainers(node.Name))
 		return []Cause{cause}
 	}
 	return nil
@@ -138,7 +139,15 @@ func (s scene) updateFailed(subject Ref, summary, reason string) Cause {
 }
 
 // reportedByPool has only the pool's summary of its nodes to go on.
-func (s scene) reportedByPool(pool, message string) Cause {
+func (s scene) reportedByPool(pool, message string) (causes []Cause) {
+	for _, match := range failedDrain.FindAllStringSubmatch(message, -1) {
+		if s.t.Snapshot() && len(s.pleas(match[1])) > 0 {
+			causes = append(causes, s.drain(match[1])...)
+		}
+	}
+	if len(causes) > 0 {
+		return causes
+	}
 	cause := s.updateFailed(poolRef(pool), "a node of pool "+pool+" cannot apply its new config", message)
 	if strings.Contains(message, "failed to drain") {
 		links := cause.Chain
@@ -146,8 +155,11 @@ func (s scene) reportedByPool(pool, message string) Cause {
 		cause.Subject, cause.group, cause.Chain = poolRef(pool), "", links
 	}
 	cause.Confidence, cause.Missing = Likely, cmp.Or(s.uncollected("Node", "Pod", "PodDisruptionBudget"), cause.Missing)
-	return cause
+	cause.ask(mcoNamespace, s.drainers(""))
+	return []Cause{cause}
 }
+
+var failedDrain = regexp.MustCompile(`Node ([\w.-]+) is reporting: \\*"failed to drain`)
 
 func (s scene) paused(pool *mcfgv1.MachineConfigPool) Cause {
 	return Cause{

@@ -138,6 +138,13 @@ func (o suspect) pools() (causes []Cause) {
 	if o.Name != "machine-config" {
 		return nil
 	}
+	// With no pool in the evidence, a control-plane node that is known to be down is what it would wait for.
+	for _, co := range timeline.At(o.at, o.t.Operators.In("")) {
+		degraded := timeline.Condition(co.Status.Conditions, configv1.OperatorDegraded)
+		if match := unreadyNodeInMessage.FindStringSubmatch(degraded.Message); match != nil && !o.t.Has("MachineConfigPool") && !o.t.Has("Node") && o.behind() && o.work.Started() {
+			return []Cause{o.nodeDown(match[1])}
+		}
+	}
 	for _, pool := range timeline.At(o.at, o.t.Pools.In("")) {
 		if drain.Degraded(pool) || (drain.Required(pool) && drain.Behind(pool)) {
 			causes = append(causes, slices.DeleteFunc(o.pool(pool.Name), func(c Cause) bool { return c.Code == Unknown && !o.upgrade.Stalled })...)
@@ -166,11 +173,18 @@ func (o suspect) complaint() []Cause {
 	cause := Cause{
 		Code: OperatorUnhealthy, Confidence: Confirmed, Subject: o.ref(), since: since,
 		Summary: fmt.Sprintf("operator %s is %s", o.Name, describe(c)),
-		Missing: cmp.Or(o.uncollected("Pod", "Deployment", "DaemonSet"), "none of its pods is seen to fail, so its own message is all there is") + "\n" + o.inspect(),
+		Missing: cmp.Or(o.unseenWorkloads(), "none of its pods is seen to fail, so its own message is all there is") + "\n" + o.inspect(),
 		Remedy:  "act on the operator's message, with its log beside it; the upgrade goes on by itself once the operator is healthy",
 	}
 	cause.witness(o.ownPods()...)
 	return []Cause{cause}
+}
+
+func (o suspect) unseenWorkloads() string {
+	if len(o.layout.Namespaces) > 0 && !slices.ContainsFunc(o.layout.Namespaces[:min(2, len(o.layout.Namespaces))], func(namespace string) bool { return !o.t.HasAllIn("Pod", namespace) }) {
+		return ""
+	}
+	return o.uncollected("Pod", "Deployment", "DaemonSet")
 }
 
 func (o suspect) inspect() string {
@@ -221,6 +235,9 @@ func (o suspect) restart() string {
 func (o suspect) versionNotReported() []Cause {
 	idle := func(co *configv1.ClusterOperator) bool { return !operators.Unsettled(co) }
 	since := began(o.series, o.at, idle, o.progressing().LastTransitionTime.Time)
+	if o.upgrade.Estimated && !since.IsZero() {
+		since = timeline.Latest(since, o.progressing().LastTransitionTime.UTC())
+	}
 	if !o.behind() || since.IsZero() || !o.stirred() || o.rolling() {
 		return nil
 	}
@@ -230,6 +247,9 @@ func (o suspect) versionNotReported() []Cause {
 		Remedy:  steps("read the operator's log for why it withholds the version, such as an operand without its version annotation", o.restart()),
 	}
 	rollout, rolledOut := o.rolledOut()
+	if cause.Missing = o.unseenWorkloads(); cause.Missing != "" && o.upgrade.Estimated {
+		cause.Confidence = Likely // its operands may still be rolling
+	}
 	if !o.progressed() {
 		// Some operators never set Progressing, so its silence proves less.
 		cause.Confidence, cause.urgency, since = Likely, whenChecked, timeline.Latest(o.work.Work.From, rolledOut)
@@ -308,7 +328,7 @@ func (o suspect) unexplained() []Cause {
 	if !o.behind() {
 		summary = fmt.Sprintf("operator %s is not at rest, and nothing shows why", o.Name)
 	}
-	cause := o.unknown(o.ref(), summary, strings.TrimSpace(o.uncollected("Pod", "Deployment", "DaemonSet")+"\n"+o.inspect()))
+	cause := o.unknown(o.ref(), summary, strings.TrimSpace(o.unseenWorkloads()+"\n"+o.inspect()))
 	cause.witness(o.ownPods()...)
 	return []Cause{cause}
 }

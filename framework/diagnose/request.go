@@ -33,8 +33,8 @@ func (s scene) request() []Cause {
 	}
 	for _, absence := range s.absences() {
 		// A successor that never reacts leaves the lost lease as the only lead.
-		if _, during := absence.Clip(m.Wait); large(absence.Span) || absence.silent || (during && m.Seen.IsZero() && !absence.before.Released) {
-			causes = append(causes, s.leaderAbsent(absence, large(absence.Span)))
+		if _, during := absence.Clip(m.Wait); large(absence.Span) || absence.silent || (hop.Estimated && absence.Open) || (during && m.Seen.IsZero() && !absence.before.Released) {
+			causes = append(causes, s.leaderAbsent(absence, large(absence.Span) || hop.Estimated))
 		}
 	}
 	if downloads := s.downloads(); len(causes) == 0 && large(downloads...) {
@@ -45,11 +45,15 @@ func (s scene) request() []Cause {
 	if !hop.Accepted.IsZero() {
 		outcome = "was accepted only after " + words.Duration(m.Wait.Length())
 	}
-	top := s.link(s.get(versionRef()), "spec.desiredUpdate is not in status.desired", "The request for %s, made at %s, %s.", hop.To, words.Clock(hop.Requested), outcome)
+	made := words.Clock(hop.Requested)
+	if hop.Undated {
+		made, outcome = "a time that the snapshot does not show", "has not been accepted"
+	}
+	top := s.link(s.get(versionRef()), "spec.desiredUpdate is not in status.desired", "The request for %s, made at %s, %s.", hop.To, made, outcome)
 	if len(causes) == 0 {
 		cause := s.unknown(versionRef(), "the request "+outcome+", and nothing shows why",
 			"the cluster-version operator's log: "+s.cli("-n %s logs deployment/cluster-version-operator", acknowledgement.Namespace))
-		cause.witness(s.cvoPods()...)
+		cause.ask(acknowledgement.Namespace, s.cvoPods())
 		causes = append(causes, cause)
 	}
 	return under(causes, top)

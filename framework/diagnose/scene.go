@@ -125,19 +125,11 @@ func (s scene) warning(ref Ref, since time.Time, reasons ...string) *corev1.Even
 			continue
 		}
 		// The cluster's clock stamps events, to the second.
-		if !eventTime(event).Before(since.Add(-time.Minute)) && (latest == nil || !eventTime(event).Before(eventTime(latest))) {
+		if !timeline.EventTime(event).Before(since.Add(-time.Minute)) && (latest == nil || !timeline.EventTime(event).Before(timeline.EventTime(latest))) {
 			latest = event
 		}
 	}
 	return latest
-}
-
-func eventTime(event *corev1.Event) time.Time {
-	at := timeline.Latest(event.LastTimestamp.Time, event.EventTime.Time, event.FirstTimestamp.Time)
-	if event.Series != nil {
-		return timeline.Latest(at, event.Series.LastObservedTime.Time)
-	}
-	return at
 }
 
 func describeEvent(event *corev1.Event) string {
@@ -172,15 +164,19 @@ func (s scene) podsNamed(namespace, prefix string) []*corev1.Pod {
 // uncollected says which of the kinds that a rule needs are not in the evidence, or is "".
 func (s scene) uncollected(kinds ...string) string {
 	var missing, resources []string
+	how := "not collected"
 	for _, kind := range kinds {
 		if !s.t.HasAll(kind) {
 			missing, resources = append(missing, kind+"s"), append(resources, strings.ToLower(kind)+"s")
+			if s.t.Has(kind) {
+				how = "not all collected"
+			}
 		}
 	}
 	if len(missing) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s were not collected; get them with: %s", words.List(missing), s.cli("get %s -A -o yaml", strings.Join(resources, ",")))
+	return fmt.Sprintf("%s were %s; get them with: %s", words.List(missing), how, s.cli("get %s -A -o yaml", strings.Join(resources, ",")))
 }
 
 func (s scene) unknown(subject Ref, summary, missing string, links ...Link) Cause {

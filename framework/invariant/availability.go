@@ -15,7 +15,7 @@ func StayAvailable(budget config.Budget) Invariant[Backend] {
 	return func(b Backend) Result {
 		u := b.upgrade
 		switch {
-		case u.timeline.Header == nil:
+		case !u.timeline.Watched():
 			return result(Skip, "the API was not probed")
 		case b.Samples == 0:
 			return result(Inconclusive, "there is no usable sample of %s over %s connections", b.Name, b.Connection)

@@ -1,10 +1,12 @@
 package invariant
 
 import (
+	"slices"
 	"time"
 
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/monitors/drain"
 )
 
 // lacks gives the result for a check whose kind of object is not in the evidence.
@@ -14,7 +16,7 @@ func lacks(t *timeline.Timeline, kind string) (Result, bool) {
 		return Result{}, false
 	case t.Absent(kind):
 		return result(Skip, "the cluster has no %s API", kind), true
-	case t.Header == nil && kind != "ClusterOperator":
+	case !t.Watched() && (kind != "ClusterOperator" || !t.Has("ClusterVersion")):
 		return result(Skip, "%ss were not collected", kind), true
 	}
 	return result(Inconclusive, "%ss were not collected", kind), true
@@ -29,6 +31,14 @@ func (u *Upgrade) unstarted(kind string) (Result, bool) {
 		return result(Skip, "no upgrade was requested"), true
 	}
 	return result(Skip, "the request was not accepted"), u.Accepted.IsZero()
+}
+
+// wording picks between what a recording shows of the whole hop, and what a snapshot shows of one moment.
+func (u *Upgrade) wording(recorded, snapshot string) string {
+	if u.timeline.Snapshot() {
+		return snapshot
+	}
+	return recorded
 }
 
 // cutShort says why the evidence stops before the hop does, or is "".
@@ -63,6 +73,11 @@ func (u *Upgrade) throughout(r Result) Result {
 func (u *Upgrade) unfinished(r Result) Result {
 	switch {
 	case r.Outcome.Worse(Warn):
+	case u.Estimated:
+		if r.Outcome == Pass {
+			r.Outcome = Skip
+		}
+		r.Message += ", and goes on"
 	case !u.Window.Open:
 		if r.Outcome == Pass {
 			r.Outcome = Skip
@@ -80,6 +95,10 @@ func (u *Upgrade) unfinished(r Result) Result {
 
 // wentBlind says whether the quiet may be ours: a watch broke for good before the stall timeout had passed.
 func (u *Upgrade) wentBlind() bool {
+	// In a snapshot, only the nodes show how far a pool has come, and when.
+	if u.Estimated && !u.timeline.Has("Node") && slices.ContainsFunc(u.Pools, func(p drain.Pool) bool { return p.Work.Open }) {
+		return true
+	}
 	for _, kind := range []string{"ClusterVersion", "ClusterOperator", "Node", "MachineConfigPool"} {
 		for _, gap := range u.timeline.Gaps(kind, u.Quiet) {
 			if gap.Open && gap.From.Sub(u.Quiet.From) < u.config.StallTimeout.Duration {

@@ -39,6 +39,10 @@ func (u *Upgrade) unaccepted(r Result, budget config.Budget) Result {
 		last := refusals[len(refusals)-1].Condition
 		r = result(Fail, "the request for %s was refused and never accepted: %s=%s, reason %s", u.To, last.Type, last.Status, last.Reason)
 	case r.Outcome.Worse(Warn):
+	case u.Undated:
+		r = result(Warn, "the request for %s has not been accepted, and the snapshot does not show how long ago it was made", u.To)
+	case u.Estimated:
+		r = u.unfinished(r)
 	case u.replaced():
 		r.Message += ", and was then replaced"
 		if r.Outcome == Pass {
@@ -65,13 +69,13 @@ func Complete() Invariant[*Upgrade] {
 			return r
 		}
 		switch {
-		case u.None && u.timeline.Header != nil:
+		case u.None && u.timeline.Watched():
 			return result(Inconclusive, "no upgrade began while the cluster was recorded")
 		case u.None:
 			return result(Skip, "no upgrade was requested")
 		case u.Accepted.IsZero():
 			r := BeAcknowledgedWithin(u.config.Budgets.Acknowledgement)(u)
-			r.Message = fmt.Sprintf("the upgrade to %s never started, since its request was not accepted", u.To)
+			r.Message = fmt.Sprintf("the upgrade to %s %s, since its request was not accepted", u.To, u.wording("never started", "has not started"))
 			return r
 		case u.Stalled:
 			r := result(Fail, "the upgrade to %s stalled: nothing has progressed for %s", u.To, words.Duration(u.Quiet.Length()))
@@ -106,6 +110,8 @@ func CompleteWithin(budget config.Budget) Invariant[*Upgrade] {
 		violation := u.violation(Duration, "", took)
 		r := u.gradeWait(what, violation, "ClusterVersion", budget).about(violation)
 		switch {
+		case !u.Completed.IsZero() && u.Estimated && r.Outcome != Pass:
+			return result(Skip, "%s, but that is over, and a snapshot does not show where the time went", what)
 		case !u.Completed.IsZero():
 			return r
 		case u.Stalled && r.Outcome != Fail:

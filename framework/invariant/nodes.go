@@ -45,6 +45,11 @@ func DrainWithin(budget config.Budget) Invariant[*Upgrade] {
 				healthy = result(Skip, "the upgrade ended before any node was drained")
 			}
 		}
+		if u.Estimated && drains > 0 {
+			healthy = result(Skip, "%s under way, and not known to be late", words.Count(drains, "drain"))
+		} else if u.Estimated {
+			healthy = result(Pass, "no node is draining now")
+		}
 		healthy.Message += excuse.note()
 		healthy.Took = longest
 		return u.throughout(worst(results, healthy))
@@ -66,6 +71,12 @@ func (u *Upgrade) judgeDrain(node string, span timeline.Span, budget config.Budg
 	r := u.gradeWait(what, u.violation(Drain, node, span), "Node", budget)
 	if span.Open && u.Stalled && r.Outcome != Fail {
 		r = result(Fail, "%s, and the upgrade has stalled", what)
+	}
+	// A snapshot has no later look, so it tells at once of what cannot heal alone.
+	if u.Estimated && r.Outcome == Pass && slices.ContainsFunc(drain.Remaining(u.timeline, node, span.To), func(pod drain.Pod) bool {
+		return pod.Hold(u.timeline, span.To) >= drain.Impossible
+	}) {
+		r = result(Warn, "%s, and a PDB will never let it end", what)
 	}
 	r = r.about(u.violation(Drain, node, span))
 	if span.Open && u.Finished.IsZero() {
@@ -108,7 +119,7 @@ func (u *Upgrade) judgePool(pool drain.Pool, budget config.Budget) Result {
 		violation.Span = pool.Degraded[len(pool.Degraded)-1]
 		return result(Fail, "pool %s was Degraded for %s, and has %s", pool.Name, words.Duration(timeline.Total(pool.Degraded)), count).about(violation)
 	case pool.Done && pool.Work.From.IsZero():
-		return grade("pool "+pool.Name+" had nothing to update", 0, u.blindEdges("MachineConfigPool", u.Quiet), budget)
+		return grade("pool "+pool.Name+u.wording(" had nothing to update", " was up to date after the upgrade"), 0, u.blindEdges("MachineConfigPool", u.Quiet), budget)
 	case pool.Done:
 		return u.gradeWait(fmt.Sprintf("pool %s took %s", pool.Name, words.Duration(pool.Work.Length())), violation, "MachineConfigPool", budget).about(violation)
 	case pool.Paused:
@@ -118,7 +129,7 @@ func (u *Upgrade) judgePool(pool drain.Pool, budget config.Budget) Result {
 		}
 		return result(Warn, "pool %s is paused, so it will not update", pool.Name).about(violation)
 	case !pool.Work.Open && u.cutShort() == "":
-		return result(Skip, "the upgrade ended before it reached pool %s", pool.Name)
+		return result(Skip, u.wording("the upgrade ended before it reached pool %s", "pool %s is not updating now"), pool.Name)
 	case !pool.Work.Open:
 		return u.unfinished(result(Pass, "pool %s had not started", pool.Name))
 	}
@@ -126,6 +137,9 @@ func (u *Upgrade) judgePool(pool drain.Pool, budget config.Budget) Result {
 	r := u.gradeWait(what, violation, "MachineConfigPool", budget)
 	if u.Stalled && r.Outcome != Fail {
 		r = result(Fail, "%s, and has stalled", what)
+	}
+	if u.Estimated && r.Outcome == Pass && len(drain.Starved(u.timeline, u.timeline.Pools.Series("", pool.Name).At(u.Window.To), u.Window.To)) > 0 {
+		r = result(Warn, "%s, and no room to update another", what)
 	}
 	return u.unfinished(r.about(violation))
 }
@@ -145,7 +159,8 @@ func KeepNodesReady() Invariant[*Upgrade] {
 		for _, node := range u.Nodes {
 			results, reboots = append(results, u.judgeReadiness(node)...), reboots+len(node.Reboots)
 		}
-		return u.throughout(worst(results, result(Pass, "%d of %s went unready, each once and while being updated", reboots, words.Count(len(u.Nodes), "node"))))
+		healthy := u.wording("%d of %s went unready, each once and while being updated", "%d of %s went unready while being updated and are so now; no other has since the upgrade began")
+		return u.throughout(worst(results, result(Pass, healthy, reboots, words.Count(len(u.Nodes), "node"))))
 	}
 }
 
@@ -157,8 +172,12 @@ func (u *Upgrade) judgeReadiness(node drain.Node) (results []Result) {
 	for _, span := range u.unexplained(NodeReadiness, node.Name, node.Lapses) {
 		fail(span, "while it was not being updated")
 	}
-	for i, span := range u.unexplained(NodeReadiness, node.Name, node.Reboots) {
-		if i > 0 {
+	var configs []string
+	for _, span := range u.unexplained(NodeReadiness, node.Name, node.Reboots) {
+		// A superseded hop may still take the node to its own config first.
+		config := drain.Annotation(u.timeline.Nodes.Series("", node.Name).At(span.From), "desiredConfig")
+		again := len(configs) > 0 && (!u.Supersedes || slices.Contains(configs, config))
+		if configs = append(configs, config); again {
 			fail(span, "after it had already gone unready once")
 		} else if span.Open && u.Stalled {
 			fail(span, "and did not come back from its update")

@@ -38,7 +38,7 @@ func FinishWithin(budget config.Budget) Invariant[Operator] {
 			violation.Span = timeline.Span{From: timeline.Earliest(work.From, u.Completed), To: u.Window.To, Open: true}
 			return result(Fail, "%s still reports %s, although ClusterVersion completed %s", o.Name, version, u.To).about(violation)
 		case !o.Started() && u.Completed.IsZero() && (u.Stalled || u.cutShort() == ""):
-			return result(Skip, "the upgrade ended before it reached %s", o.Name)
+			return result(Skip, "the upgrade %s %s", u.wording("ended before it reached", "has not reached"), o.Name)
 		case !o.Started():
 			return u.unfinished(result(Pass, "%s had not started", o.Name))
 		}
@@ -74,7 +74,7 @@ func StayHealthy(limit config.Duration, exceptions []config.Exception) Invariant
 				complaints = append(complaints, fmt.Sprintf("%s=%s (%s) for %s%s", c.Type, c.Status, cmp.Or(c.Reason, "no reason"), words.Duration(episode.Length()), why))
 			}
 		}
-		what := o.Name + " stayed available and not Degraded"
+		what := o.Name + u.wording(" stayed available and not Degraded", " is available and not Degraded now")
 		if len(spans) > 0 {
 			what = fmt.Sprintf("%s was %s", o.Name, words.List(complaints))
 		} else if len(o.Unhealthy) > 0 {
@@ -139,7 +139,7 @@ func SettleWithin(limit config.Duration) Invariant[*Upgrade] {
 		case len(u.Operators) == 0:
 			return result(Inconclusive, "the cluster has a ClusterVersion but no ClusterOperators")
 		case u.Finished.IsZero() && u.cutShort() == "":
-			return result(Skip, "the upgrade did not finish")
+			return result(Skip, "the upgrade %s", u.wording("did not finish", "has not finished"))
 		case u.Finished.IsZero():
 			return u.unfinished(result(Pass, "the upgrade had not finished"))
 		}
@@ -150,7 +150,7 @@ func SettleWithin(limit config.Duration) Invariant[*Upgrade] {
 				late = append(late, co.Name)
 			}
 		}
-		what := "every operator settled within " + words.Duration(u.Settling.Length())
+		what := u.wording("every operator settled within "+words.Duration(u.Settling.Length()), "no operator has been unsettled ever since the upgrade")
 		if u.Settling.Open || u.settling() >= limit.Duration {
 			what = fmt.Sprintf("%s had not settled %s after the upgrade", words.List(late), words.Duration(deadline.Sub(u.Settling.From)))
 		}

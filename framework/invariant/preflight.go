@@ -143,21 +143,32 @@ func HaveWorkingPools() Invariant[Cluster] {
 // that is only at zero for now warns.
 func AllowEveryDrain() Invariant[Cluster] {
 	return func(c Cluster) Result {
-		for _, kind := range []string{"Node", "Pod", "PodDisruptionBudget"} {
-			if r, ok := lacks(c.Timeline, kind); ok {
-				return r
-			}
+		if r, ok := lacks(c.Timeline, "PodDisruptionBudget"); ok {
+			return r
 		}
 		if c.SingleNode {
 			return result(Skip, "a single node is not drained")
 		}
 		var results []Result
-		for _, node := range timeline.At(c.End, c.Nodes.In("")) {
-			for _, pod := range drain.Remaining(c.Timeline, node.Name, c.End) {
-				results = append(results, c.judgeEviction(pod, c.End).about(c.violation(Eviction, node.Name)))
+		for _, node := range c.Hosts() {
+			for _, pod := range drain.Remaining(c.Timeline, node, c.End) {
+				results = append(results, c.judgeEviction(pod, c.End).about(c.violation(Eviction, node)))
 			}
 		}
-		return worst(results, result(Pass, "no PDB stands in the way of a drain"))
+		for _, budget := range drain.Unseen(c.Timeline, c.End) {
+			r := result(Warn, "PDB %s/%s allows no eviction now", budget.Namespace, budget.Name)
+			if budget.Status.CurrentHealthy >= budget.Status.ExpectedPods {
+				r = result(Fail, "PDB %s/%s allows no eviction although all its pods are healthy", budget.Namespace, budget.Name)
+			}
+			results = append(results, r.about(c.violation(Budget, budget.Namespace+"/"+budget.Name)))
+		}
+		healthy := result(Pass, "no PDB stands in the way of a drain")
+		if r, ok := lacks(c.Timeline, "Pod"); ok && c.Watched() {
+			healthy = r
+		} else if !c.HasAll("PodDisruptionBudget") || !c.HasAll("Pod") {
+			healthy = result(Skip, "no PDB that was collected stands in the way of a drain, but not all PDBs and pods were")
+		}
+		return worst(results, healthy)
 	}
 }
 

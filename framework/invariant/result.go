@@ -64,6 +64,7 @@ const (
 	Capacity                    // a pool has no room to update a node
 	NodeReadiness               // a node is unready
 	Precondition                // ClusterVersion would refuse a request
+	Budget                      // a PDB whose pods were not collected allows no eviction
 	Leader                      // no cluster-version operator leads after a fault
 	Replacement                 // a workload does not replace a deleted pod
 )

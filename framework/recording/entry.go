@@ -58,12 +58,24 @@ type Header struct {
 	Seed uint64 `json:"seed,omitempty"`
 	// Probes are the backends that the recording should have samples of.
 	Probes []Backend `json:"probes,omitempty"`
+	// Snapshot is set for a recording of one moment, made from a dump or from one look at a cluster.
+	Snapshot *Snapshot `json:"snapshot,omitempty"`
+}
+
+// Snapshot says when one was collected. To is its "now".
+type Snapshot struct {
+	From time.Time `json:"from"`
+	To   time.Time `json:"to"`
+	// Problems are the files that could not be read, and why.
+	Problems []string `json:"problems,omitempty"`
 }
 
 // Listed says that every object of a kind is now in the recording, so that
 // one that is missing does not exist.
 type Listed struct {
 	Kind string `json:"kind"`
+	// Namespace, if set, is the only one for which that holds.
+	Namespace string `json:"namespace,omitempty"`
 	// Absent is set when the cluster has no such API.
 	Absent bool `json:"absent,omitempty"`
 }
@@ -148,7 +160,7 @@ type End struct {
 // EndReason is why the recording stopped.
 type EndReason string
 
-// The first four are reached by the upgrade; the others cut it short.
+// The first four are reached by the upgrade, the next three cut it short, and the last ends a recording of one moment.
 const (
 	EndFinished    EndReason = "finished"
 	EndUnaccepted  EndReason = "unaccepted"
@@ -157,4 +169,5 @@ const (
 	EndTimeout     EndReason = "timeout"
 	EndInterrupted EndReason = "interrupted"
 	EndError       EndReason = "error"
+	EndSnapshot    EndReason = "snapshot"
 )

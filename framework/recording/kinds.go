@@ -47,11 +47,14 @@ var kinds = [...]Kind{
 	{admissionv1.SchemeGroupVersion.WithKind("MutatingWebhookConfiguration"), "mutatingwebhookconfigurations", &admissionv1.MutatingWebhookConfiguration{}},
 }
 
+// New returns an empty object of the kind.
+func (k Kind) New() Object { return k.empty.DeepCopyObject().(Object) }
+
 // newObject returns nil for a kind that is not one of ours.
 func newObject(kind schema.GroupKind) Object {
 	for _, k := range kinds {
 		if k.GroupKind() == kind {
-			return k.empty.DeepCopyObject().(Object)
+			return k.New()
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package recording
 
 import (
+	"bytes"
 	"maps"
 	"strings"
 
@@ -16,7 +17,7 @@ import (
 // of bulk that no rule reads. Pod specs and annotations keep only what is named
 // here, so a field that Kubernetes adds later cannot leak.
 func Redact(object Object) {
-	object.SetManagedFields(nil)
+	object.SetManagedFields(requestTime(object))
 	annotations := object.GetAnnotations()
 	maps.DeleteFunc(annotations, func(key, _ string) bool { return !keepsAnnotation(key) })
 	for key, value := range annotations {
@@ -69,6 +70,19 @@ func Redact(object Object) {
 			redactInPlace(&o.Status.Conditions[i].Message)
 		}
 	}
+}
+
+// requestTime keeps the one thing in managedFields that a rule reads: when an upgrade was last asked for.
+func requestTime(object Object) (kept []metav1.ManagedFieldsEntry) {
+	if _, isVersion := object.(*configv1.ClusterVersion); !isVersion {
+		return nil
+	}
+	for _, entry := range object.GetManagedFields() {
+		if entry.FieldsV1 != nil && bytes.Contains(entry.FieldsV1.Raw, []byte(`"f:desiredUpdate"`)) {
+			kept = append(kept, metav1.ManagedFieldsEntry{Time: entry.Time})
+		}
+	}
+	return kept
 }
 
 func keepsAnnotation(key string) bool {

@@ -2,6 +2,7 @@ package recording
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -28,12 +29,15 @@ var secretPatterns = []struct {
 	{regexp.MustCompile(`(?i)(` + secretWords + `:\s*)[\w.~+/-]{16,}=*`), "${1}" + mask},
 }
 
+var secretHints = []string{"pass", "pwd", "secret", "token", "credential", "signature", "key", "auth", "bearer", "@", "eyj", "sha256~", "akia", "asia", "ghp_", "gho_", "ghu_", "ghs_", "ghr_"}
+
 var secretName = regexp.MustCompile(`(?i)` + secretWords + `|key|pass|auth|dsn`)
 
 // RedactText masks what looks like a credential in free text. It is best
 // effort: a secret with no telling name or shape gets through.
 func RedactText(text string) string {
-	if text == "" {
+	// The patterns are slow, and most text has none of the words that they need.
+	if lower := strings.ToLower(text); !slices.ContainsFunc(secretHints, func(hint string) bool { return strings.Contains(lower, hint) }) {
 		return text
 	}
 	for _, secret := range secretPatterns {
@@ -48,14 +52,22 @@ func RedactOutput(text string, spec corev1.PodSpec) string {
 	if text == "" {
 		return text
 	}
-	for _, containers := range [][]corev1.Container{spec.InitContainers, spec.Containers} {
-		for _, container := range containers {
-			for _, variable := range container.Env {
-				if len(variable.Value) >= 6 && secretName.MatchString(variable.Name) {
-					text = strings.ReplaceAll(text, variable.Value, mask)
-				}
-			}
+	for _, container := range SecretVariables(spec).Containers {
+		for _, variable := range container.Env {
+			text = strings.ReplaceAll(text, variable.Value, mask)
 		}
 	}
 	return RedactText(text)
+}
+
+// SecretVariables is all of a spec that RedactOutput needs. It must never be recorded.
+func SecretVariables(spec corev1.PodSpec) (kept corev1.PodSpec) {
+	for _, container := range slices.Concat(spec.InitContainers, spec.Containers) {
+		for _, variable := range container.Env {
+			if len(variable.Value) >= 6 && secretName.MatchString(variable.Name) {
+				kept.Containers = append(kept.Containers, corev1.Container{Env: []corev1.EnvVar{variable}})
+			}
+		}
+	}
+	return kept
 }

@@ -42,6 +42,17 @@ func (w *Writer) Append(entry Entry) {
 	}
 }
 
+// Write writes entries that have their times already.
+func Write(w io.Writer, entries []Entry) error {
+	encoder := NewWriter(w).encoder
+	for _, entry := range entries {
+		if err := encoder.Encode(entry); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Unread returns the entries appended since the last call, the time up to
 // which they are complete, and the first error in writing.
 func (w *Writer) Unread() ([]Entry, time.Time, error) {

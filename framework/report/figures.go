@@ -24,11 +24,13 @@ type Hop struct {
 	Requested       time.Time       `json:"requested"`
 	Acknowledgement Acknowledgement `json:"acknowledgement"`
 	// CompletedSeconds runs from acceptance until ClusterVersion says Completed.
-	CompletedSeconds *float64   `json:"completedSeconds"`
-	Superseded       bool       `json:"superseded,omitempty"`
-	Operators        []Operator `json:"operators"`
-	Pools            []Pool     `json:"pools"`
-	Nodes            []Node     `json:"nodes"`
+	CompletedSeconds *float64 `json:"completedSeconds"`
+	Superseded       bool     `json:"superseded,omitempty"`
+	// Estimated is set when the figures come from a snapshot.
+	Estimated bool       `json:"estimated,omitempty"`
+	Operators []Operator `json:"operators"`
+	Pools     []Pool     `json:"pools"`
+	Nodes     []Node     `json:"nodes"`
 }
 
 // Acknowledgement is timed from the request.
@@ -160,7 +162,7 @@ func newHop(t *timeline.Timeline, u *invariant.Upgrade) Hop {
 	hop := Hop{
 		From: u.From.String(), To: u.To.String(), Image: u.To.Image, Requested: u.Requested,
 		Acknowledgement:  Acknowledgement{LeaseHolders: []LeaseHolder{}, Restarts: len(u.Acknowledgement.Restarts)},
-		CompletedSeconds: secondsBetween(u.Accepted, u.Completed), Superseded: !u.Superseded.IsZero(),
+		CompletedSeconds: secondsBetween(u.Accepted, u.Completed), Superseded: !u.Superseded.IsZero(), Estimated: u.Estimated,
 		Operators: []Operator{}, Pools: []Pool{}, Nodes: []Node{},
 	}
 	if !u.RequestUnseen {

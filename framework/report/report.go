@@ -2,6 +2,7 @@
 package report
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
+	"github.com/upgradecheck/upgradecheck/framework/internal/words"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
@@ -22,16 +24,18 @@ const formatVersion = 1
 type Report struct {
 	Version int `json:"version"`
 	// Verdict is Pass, Fail or Inconclusive.
-	Verdict    invariant.Outcome `json:"verdict"`
-	State      string            `json:"state"`
-	From       time.Time         `json:"from"`
-	To         time.Time         `json:"to"`
-	Hops       []Hop             `json:"hops"`
-	Checks     []Check           `json:"checks"`
-	Causes     []diagnose.Cause  `json:"causes"`
-	Disruption []Disruption      `json:"disruption"`
-	Faults     []Fault           `json:"faults"`
-	Missing    []string          `json:"missing"`
+	Verdict invariant.Outcome `json:"verdict"`
+	State   string            `json:"state"`
+	From    time.Time         `json:"from"`
+	To      time.Time         `json:"to"`
+	// Snapshot is set for a report of one moment, in which every duration and start time is an estimate.
+	Snapshot   bool             `json:"snapshot,omitempty"`
+	Hops       []Hop            `json:"hops"`
+	Checks     []Check          `json:"checks"`
+	Causes     []diagnose.Cause `json:"causes"`
+	Disruption []Disruption     `json:"disruption"`
+	Faults     []Fault          `json:"faults"`
+	Missing    []string         `json:"missing"`
 }
 
 // Check is one spec's result.
@@ -52,12 +56,15 @@ func Build(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrade,
 	}
 	diagnosis := diagnose.Explain(t, c, upgrades, results)
 	r := &Report{
-		Version: formatVersion, Verdict: invariant.Pass, From: t.Start, To: t.End,
+		Version: formatVersion, Verdict: invariant.Pass, From: t.Start, To: t.End, Snapshot: t.Snapshot(),
 		Hops: []Hop{}, Checks: []Check{}, Causes: append([]diagnose.Cause{}, diagnosis.Causes...),
 		Disruption: disruption(t, c, upgrades), Faults: []Fault{}, Missing: missing(t),
 	}
 	for _, check := range checks {
 		entry := Check{Name: check.Name, Result: check.Outcome, Message: check.Message, Seconds: seconds(check.Took)}
+		if r.Snapshot && check.Took > 0 {
+			entry.Message += " (times are estimates)"
+		}
 		for _, cause := range diagnosis.For(check.Result) {
 			entry.Causes = append(entry.Causes, slices.IndexFunc(r.Causes, func(c diagnose.Cause) bool { return c.Key() == cause.Key() }))
 		}
@@ -65,6 +72,9 @@ func Build(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrade,
 		if check.Outcome.Worse(invariant.Warn) && check.Outcome.Worse(r.Verdict) {
 			r.Verdict = check.Outcome
 		}
+	}
+	if r.Snapshot && !slices.ContainsFunc(r.Checks, func(c Check) bool { return c.Result != invariant.Skip }) && len(upgrades) == 0 {
+		r.lack("nothing that a preflight check reads was collected")
 	}
 	if len(upgrades) == 0 {
 		r.State = state(t, invariant.Measure(t, c), nil)
@@ -110,6 +120,8 @@ func (r *Report) ExitCode() int {
 func incomplete(t *timeline.Timeline) string {
 	switch {
 	case t.Header == nil:
+	case t.Snapshot() && !t.Has("ClusterVersion") && !t.Absent("ClusterVersion"):
+		return "with no ClusterVersion, nothing is known of an upgrade; `oc get clusterversion -o yaml` has it, and `upgradecheck preflight` judges the rest without it"
 	case t.Ended == "":
 		return "the recording has no end line, so its runner was killed or still runs"
 	case t.Ended == recording.EndInterrupted || t.Ended == recording.EndError:
@@ -125,8 +137,8 @@ func missing(t *timeline.Timeline) []string {
 		case t.Absent(kind.Kind) || t.HasAll(kind.Kind):
 		case !t.Has(kind.Kind):
 			list = append(list, kind.Resource+" were not collected")
-		case kind.Kind == "Pod":
-			list = append(list, "pods were collected only in part")
+		case kind.Kind == "Pod" || (t.Snapshot() && kind.Kind == "PodDisruptionBudget"):
+			list = append(list, kind.Resource+" were collected only in part")
 		}
 		for _, gap := range t.Gaps(kind.Kind, timeline.Span{From: t.Start, To: t.End}) {
 			if gap.Open {
@@ -139,8 +151,30 @@ func missing(t *timeline.Timeline) []string {
 			list = append(list, entry)
 		}
 	}
-	if t.Header == nil {
+	if t.Snapshot() {
+		list = slices.Concat(t.Header.Snapshot.Problems, shortfalls(t), list)
+	}
+	if !t.Watched() {
 		list = append(list, "the API was not probed")
+	}
+	return list
+}
+
+// shortfalls are what a snapshot's own objects show to be missing from it.
+func shortfalls(t *timeline.Timeline) (list []string) {
+	machines := 0
+	for _, pool := range timeline.At(t.End, t.Pools.In("")) {
+		machines += int(pool.Status.MachineCount)
+	}
+	if nodes := len(t.Nodes.In("")); nodes > 0 && nodes < machines {
+		list = append(list, fmt.Sprintf("nodes were collected only in part: %d of the %d that the pools count", nodes, machines))
+	}
+	// Every release has this one.
+	if t.Has("ClusterOperator") && t.Operators.Series("", "kube-apiserver").At(t.End) == nil {
+		list = append(list, "clusteroperators were collected only in part")
+	}
+	if taken := t.Header.Snapshot; taken.To.Sub(taken.From) > time.Hour {
+		list = append(list, "the files were collected over "+words.Duration(taken.To.Sub(taken.From))+", so some may be out of date")
 	}
 	return list
 }

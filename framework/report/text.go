@@ -20,6 +20,12 @@ const (
 // WriteText writes the summary that a run ends with.
 func (r *Report) WriteText(w io.Writer) error {
 	var text strings.Builder
+	if r.Snapshot {
+		fmt.Fprintf(&text, "A snapshot of %s. Times are estimates, from the objects' own timestamps.\n", r.To.Format(time.DateTime+" MST"))
+		if r.State == "idle" && len(r.Hops) == 0 && r.Verdict == invariant.Pass && !strings.HasPrefix(r.Checks[0].Name, "[preflight]") {
+			text.WriteString("It shows no upgrade; `upgradecheck preflight` looks for what would block one.\n")
+		}
+	}
 	for _, hop := range r.Hops {
 		text.WriteString(hop.summary())
 	}
@@ -64,9 +70,9 @@ func (r *Report) missingSummary() string {
 		}
 	}
 	if len(kinds) > 0 {
-		others = append(others, words.List(kinds)+" were not collected")
+		others = append(others, strings.Join(kinds, ", ")+" were not collected")
 	}
-	return strings.Join(others, "; ")
+	return strings.Join(others, "\n         ")
 }
 
 func listChecks(checks []Check) string {

@@ -64,7 +64,11 @@ func Upgrade(ctx context.Context, c *cluster.Cluster, o UpgradeOptions) (*report
 	if err != nil {
 		return nil, err
 	}
-	preflight, err := Preflight(ctx, c, o.Config, request.Update.Version, "")
+	before, err := Look(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	preflight, err := JudgePreflight(before.Timeline, o.Config, request.Update.Version, "")
 	if err != nil {
 		return nil, err
 	}

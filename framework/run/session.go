@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -20,9 +18,6 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/monitors/collect"
 )
-
-// RecordingName is the recording's file in an artifact folder.
-const RecordingName = "recording.jsonl"
 
 // mostWitnesses caps the pods whose logs are read at one time.
 const mostWitnesses = 20
@@ -44,17 +39,11 @@ type session struct {
 }
 
 func startSession(ctx context.Context, c *cluster.Cluster, o Options, command string) (*session, error) {
-	if err := os.MkdirAll(o.ArtifactDir, 0o755); err != nil {
-		return nil, fmt.Errorf("the artifact folder: %w", err)
-	}
-	path := filepath.Join(o.ArtifactDir, RecordingName)
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if errors.Is(err, fs.ErrExist) {
-		return nil, fmt.Errorf("%s already holds a recording, which is never overwritten; choose another --artifact-dir", o.ArtifactDir)
-	}
+	file, err := createRecording(o.ArtifactDir)
 	if err != nil {
-		return nil, fmt.Errorf("the artifact folder: %w", err)
+		return nil, err
 	}
+	path := file.Name()
 	s := &session{Options: o, cluster: c, file: file, out: recording.NewWriter(file), narrator: narrator{out: o.Progress}, faults: &disruption.Injector{}}
 	s.out.Append(recording.Entry{Type: recording.TypeHeader, Header: &recording.Header{
 		Version: recording.Version, Command: command, Server: c.Server, Config: o.Config.Effective(), LabelFilter: o.LabelFilter, Seed: o.Seed, Probes: collect.Backends(),
@@ -95,18 +84,20 @@ func (s *session) recordFindings(preflight *report.Report) {
 }
 
 func (s *session) recordLogs(ctx context.Context, causes []diagnose.Cause) {
-	var pods []types.NamespacedName
+	if !s.NoLogs {
+		collect.Logs(ctx, s.cluster, witnesses(&s.timeline, causes), s.out)
+	}
+}
+
+func witnesses(t *timeline.Timeline, causes []diagnose.Cause) (pods []types.NamespacedName) {
 	for _, cause := range causes {
 		for _, pod := range cause.Witnesses() {
-			exists := s.timeline.Pods.Series(pod.Namespace, pod.Name).At(s.timeline.End) != nil
-			if exists && len(pods) < mostWitnesses && !slices.Contains(pods, pod) {
+			if t.Pods.Series(pod.Namespace, pod.Name).At(t.End) != nil && len(pods) < mostWitnesses && !slices.Contains(pods, pod) {
 				pods = append(pods, pod)
 			}
 		}
 	}
-	if !s.NoLogs {
-		collect.Logs(ctx, s.cluster, pods, s.out)
-	}
+	return pods
 }
 
 // finish adds the logs that the diagnosis asks for, and closes the recording.
@@ -123,9 +114,9 @@ func (s *session) finish(ctx context.Context, reason recording.EndReason) error 
 
 // judge reads the file back, so that a replay cannot come out differently.
 func (s *session) judge() (*report.Report, error) {
-	t, err := Open(s.file.Name())
+	evidence, err := Load([]string{s.file.Name()}, nil)
 	if err != nil {
 		return nil, err
 	}
-	return Judge(t, s.Config, s.LabelFilter)
+	return Judge(evidence.Timeline, s.Config, s.LabelFilter)
 }

@@ -40,12 +40,18 @@ type Hop struct {
 	Withdrawn time.Time
 	// Superseded is when another release was accepted before this one completed.
 	Superseded time.Time
+	// Supersedes is set when the hop before was still under way at its acceptance.
+	Supersedes bool
 	// Window is the part of the recording that belongs to the hop.
 	Window Span
+	// Estimated is set for the hop of a snapshot, and Undated when nothing in that says when its request was made.
+	Estimated, Undated bool
 }
 
 // Joined says whether the hop had been accepted before the recording began.
-func (h Hop) Joined() bool { return !h.Accepted.IsZero() && h.Accepted.Before(h.Window.From) }
+func (h Hop) Joined() bool {
+	return !h.Accepted.IsZero() && (h.Estimated || h.Accepted.Before(h.Window.From))
+}
 
 // Applying is the recorded part of the hop from acceptance on.
 func (h Hop) Applying() Span {
@@ -56,6 +62,9 @@ func (h Hop) Applying() Span {
 
 // Hops finds the upgrades in the recording, oldest first.
 func (t *Timeline) Hops() []Hop {
+	if t.Snapshot() {
+		return t.snapshotHops()
+	}
 	finder := hopFinder{}
 	var previous *configv1.ClusterVersion
 	for _, change := range t.Version().Changes {
@@ -175,7 +184,7 @@ func (f *hopFinder) followStatus(previous *configv1.ClusterVersion, change Chang
 	}
 	if accepted != nil {
 		if f.applying != nil && f.applying.Completed.IsZero() {
-			f.applying.Superseded = change.Time
+			f.applying.Superseded, accepted.Supersedes = change.Time, true
 		}
 		accepted.Accepted, f.applying = change.Time, accepted
 	}

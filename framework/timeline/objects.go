@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"strings"
+	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
 	appsv1 "k8s.io/api/apps/v1"
@@ -54,6 +55,15 @@ func NodeReadiness(node *corev1.Node) corev1.NodeCondition {
 
 // NodeUnready is also true of a node that has not reported at all.
 func NodeUnready(node *corev1.Node) bool { return NodeReadiness(node).Status != corev1.ConditionTrue }
+
+// EventTime is when an event last happened, whichever of its times are set.
+func EventTime(event *corev1.Event) time.Time {
+	at := Latest(event.LastTimestamp.Time, event.EventTime.Time, event.FirstTimestamp.Time)
+	if event.Series != nil {
+		return Latest(at, event.Series.LastObservedTime.Time)
+	}
+	return at
+}
 
 // ControlPlane reads the node's role, in its old and its new spelling.
 func ControlPlane(node *corev1.Node) bool {

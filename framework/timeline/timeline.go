@@ -51,7 +51,7 @@ type Timeline struct {
 	versions Store[configv1.ClusterVersion]
 	podsOn   map[string]map[*Series[corev1.Pod]]bool
 	seen     map[string]bool
-	listed   map[string]recording.Listed
+	listed   map[[2]string]recording.Listed
 	gaps     map[string][]Span
 	requests []recording.Request
 }
@@ -68,7 +68,7 @@ func (t *Timeline) Advance(now time.Time) { t.End = Latest(t.End, now) }
 // Add takes the next entry. One whose time runs backwards is put at the end.
 func (t *Timeline) Add(entry recording.Entry) {
 	if t.seen == nil {
-		t.Start, t.seen, t.listed, t.gaps = entry.Time, map[string]bool{}, map[string]recording.Listed{}, map[string][]Span{}
+		t.Start, t.seen, t.listed, t.gaps = entry.Time, map[string]bool{}, map[[2]string]recording.Listed{}, map[string][]Span{}
 		t.Probes, t.podsOn = map[recording.Backend][]recording.Probe{}, map[string]map[*Series[corev1.Pod]]bool{}
 	}
 	t.Advance(entry.Time)
@@ -78,7 +78,8 @@ func (t *Timeline) Add(entry recording.Entry) {
 	case entry.Header != nil:
 		t.Header = entry.Header
 	case entry.Listed != nil:
-		t.listed[entry.Listed.Kind] = *entry.Listed
+		t.listed[[2]string{entry.Listed.Kind, entry.Listed.Namespace}] = *entry.Listed
+		t.seen[entry.Listed.Kind] = t.seen[entry.Listed.Kind] || !entry.Listed.Absent
 	case entry.Gap != nil:
 		gap := entry.Gap
 		earlier := slices.DeleteFunc(t.gaps[gap.Kind], func(s Span) bool { return s.From.Equal(gap.From) })
@@ -96,7 +97,9 @@ func (t *Timeline) Add(entry recording.Entry) {
 	case entry.Log != nil:
 		t.Logs = append(t.Logs, *entry.Log)
 	case entry.End != nil:
-		t.Ended = entry.End.Reason
+		if t.Ended = entry.End.Reason; t.Snapshot() {
+			t.estimatePast()
+		}
 	default:
 		t.Preflight = append(t.Preflight, entry.Preflight...)
 	}
@@ -152,17 +155,34 @@ func (t *Timeline) EverOn(node string) []*Series[corev1.Pod] {
 	return slices.SortedFunc(maps.Keys(t.podsOn[node]), compareSeries)
 }
 
+// Hosts names the nodes that have had a pod, whether or not nodes were collected.
+func (t *Timeline) Hosts() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(t.podsOn)), func(node string) bool { return node == "" })
+}
+
 // Has says whether there is any evidence about a kind.
-func (t *Timeline) Has(kind string) bool { return t.seen[kind] || t.HasAll(kind) }
+func (t *Timeline) Has(kind string) bool { return t.seen[kind] }
 
 // HasAll says whether an object of a kind that is not here did not exist.
 func (t *Timeline) HasAll(kind string) bool {
-	listed, ok := t.listed[kind]
+	listed, ok := t.listed[[2]string{kind}]
 	return ok && !listed.Absent
 }
 
+// HasAllIn is HasAll for one namespace.
+func (t *Timeline) HasAllIn(kind, namespace string) bool {
+	_, listed := t.listed[[2]string{kind, namespace}]
+	return t.HasAll(kind) || (listed && namespace != "")
+}
+
+// Snapshot says whether the timeline is of one moment, with a past that is only estimated.
+func (t *Timeline) Snapshot() bool { return t.Header != nil && t.Header.Snapshot != nil }
+
+// Watched says whether it was recorded by us as it happened, with every kind and with probes.
+func (t *Timeline) Watched() bool { return t.Header != nil && !t.Snapshot() }
+
 // Absent says whether the cluster is known to have no such API.
-func (t *Timeline) Absent(kind string) bool { return t.listed[kind].Absent }
+func (t *Timeline) Absent(kind string) bool { return t.listed[[2]string{kind}].Absent }
 
 // Gaps are the times in which changes to a kind went unseen, and that touch a
 // window. An open one lasts to the end of the timeline.

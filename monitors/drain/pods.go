@@ -1,6 +1,7 @@
 package drain
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -105,6 +106,14 @@ func (p Pod) Hold(t *timeline.Timeline, at time.Time) Hold {
 		return Impossible
 	}
 	return Exhausted
+}
+
+// Unseen lists the PDBs that allow no eviction, and none of whose pods were collected.
+func Unseen(t *timeline.Timeline, at time.Time) []*policyv1.PodDisruptionBudget {
+	return slices.DeleteFunc(timeline.At(at, t.Budgets.All()), func(budget *policyv1.PodDisruptionBudget) bool {
+		return budget.Status.DisruptionsAllowed > 0 || budget.Status.ExpectedPods == 0 || Guard(budget) || t.HasAllIn("Pod", budget.Namespace) ||
+			slices.ContainsFunc(timeline.At(at, t.Pods.In(budget.Namespace)), func(pod *corev1.Pod) bool { return Selects(budget, pod) })
+	})
 }
 
 // Guard says whether a PDB protects the control plane's quorum through guard pods.

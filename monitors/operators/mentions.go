@@ -53,3 +53,37 @@ func firstMentions(t *timeline.Timeline, window timeline.Span) map[string]time.T
 	}
 	return first
 }
+
+// estimatedMentions dates ClusterVersion's message, which has no time of its own. Each sign
+// errs on the late side, so that an operator is not charged for the time of those before it.
+func estimatedMentions(t *timeline.Timeline, hop timeline.Hop) map[string]time.Time {
+	first := map[string]time.Time{}
+	for _, name := range WaitedOn(t, t.Version().At(t.End)) {
+		co := t.Operators.Series("", name).At(t.End)
+		layout := LayoutOf(co)
+		var signs []time.Time
+		for _, pod := range timeline.At(t.End, t.Pods.In(layout.Namespace)) {
+			if timeline.WorkloadOf(pod) == "Deployment/"+layout.Deployment {
+				signs = append(signs, pod.CreationTimestamp.UTC())
+			}
+		}
+		signs = append(signs, timeline.Condition(co.Status.Conditions, configv1.OperatorProgressing).LastTransitionTime.UTC())
+		first[name] = timeline.Earliest(slices.DeleteFunc(signs, func(at time.Time) bool { return at.Before(hop.Accepted) })...)
+		if first[name].IsZero() {
+			first[name] = LastFinish(t, hop)
+		}
+		first[name] = timeline.Earliest(first[name], t.End)
+	}
+	return first
+}
+
+// LastFinish is when, by a snapshot, an operator at the target version last came to rest.
+func LastFinish(t *timeline.Timeline, hop timeline.Hop) time.Time {
+	last := hop.Accepted
+	for _, co := range timeline.At(t.End, t.Operators.In("")) {
+		if VersionOf(co) == hop.To.Version && !Progressing(co) {
+			last = timeline.Latest(last, timeline.Condition(co.Status.Conditions, configv1.OperatorProgressing).LastTransitionTime.UTC())
+		}
+	}
+	return timeline.Earliest(last, t.End)
+}

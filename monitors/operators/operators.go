@@ -43,6 +43,9 @@ type Episode struct {
 func Measure(t *timeline.Timeline, hop timeline.Hop) []Operator {
 	window := hop.Applying()
 	mentions := firstMentions(t, window)
+	if hop.Estimated {
+		mentions = estimatedMentions(t, hop)
+	}
 	var all []Operator
 	for _, series := range t.Operators.In("") {
 		co := series.At(window.To)
@@ -66,13 +69,17 @@ func (o *Operator) time(series *timeline.Series[configv1.ClusterOperator], hop t
 	atTarget := func(co *configv1.ClusterOperator) bool {
 		return hop.To.Version != "" && VersionOf(co) == hop.To.Version
 	}
-	start, end := timeline.Earliest(mentioned, beganProgressing(series, hop)), series.First(window, atTarget)
+	end := series.First(window, atTarget)
+	start := timeline.Earliest(mentioned, beganProgressing(series, hop, timeline.Earliest(mentioned, end, window.To)))
 
 	if initial := series.AtOrFirst(window.From); initial != nil && atTarget(initial) {
 		// The version shows nothing here, as in a rollback or a change of architecture.
 		o.Done = true
 		start = timeline.Earliest(mentioned, series.First(window, Progressing))
 		switch {
+		case hop.Estimated && hop.From.Version != hop.To.Version:
+			o.Untimed = "a snapshot does not show how long it took"
+			return
 		case hop.RequestUnseen && hop.From.Version != hop.To.Version:
 			o.Untimed = "it had finished before the recording began"
 			return
@@ -98,14 +105,15 @@ func (o *Operator) time(series *timeline.Series[configv1.ClusterOperator], hop t
 	}
 }
 
-// beganProgressing ignores an operator that was busy with something else before the hop.
-func beganProgressing(series *timeline.Series[configv1.ClusterOperator], hop timeline.Hop) time.Time {
+// beganProgressing ignores an operator that was busy with something else before the hop. The
+// work of a superseded hop runs on into the next, so there it also ignores a spell that ended before its turn.
+func beganProgressing(series *timeline.Series[configv1.ClusterOperator], hop timeline.Hop, turn time.Time) time.Time {
 	for _, span := range series.Spans(hop.Window.To, Progressing) {
 		if span.From.Equal(series.Changes[0].Time) {
 			condition := timeline.Condition(series.Changes[0].Object.Status.Conditions, configv1.OperatorProgressing)
 			span.From = timeline.Earliest(span.From, condition.LastTransitionTime.UTC())
 		}
-		if !span.From.Before(hop.Accepted) {
+		if !span.From.Before(hop.Accepted) && (!hop.Supersedes || !span.To.Before(turn)) {
 			return span.From
 		}
 	}

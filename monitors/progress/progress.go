@@ -17,6 +17,9 @@ func Last(t *timeline.Timeline, hop timeline.Hop, all []operators.Operator, node
 	if hop.Accepted.IsZero() {
 		return last
 	}
+	if hop.Estimated {
+		last = timeline.Latest(last, estimated(t, hop))
+	}
 	step := func(span timeline.Span) {
 		if last = timeline.Latest(last, span.From); !span.Open {
 			last = timeline.Latest(last, span.To)
@@ -47,6 +50,19 @@ func Last(t *timeline.Timeline, hop timeline.Hop, all []operators.Operator, node
 		last = timeline.Latest(last, mostUpdated(t, pool))
 	}
 	return last
+}
+
+// estimated finds the steps that are over in a snapshot, and have left only a transition time.
+func estimated(t *timeline.Timeline, hop timeline.Hop) (last time.Time) {
+	if hop.Completed.IsZero() {
+		last = operators.LastFinish(t, hop)
+	}
+	for _, node := range timeline.At(t.End, t.Nodes.In("")) {
+		if pool := drain.PoolOf(t, node, t.End); !timeline.NodeUnready(node) && (pool == nil || drain.Annotation(node, "currentConfig") == pool.Spec.Configuration.Name) {
+			last = timeline.Latest(last, timeline.NodeReadiness(node).LastTransitionTime.UTC())
+		}
+	}
+	return timeline.Earliest(last, t.End)
 }
 
 // Rollout is when, in a window, a workload last had more of its pods updated or

@@ -33,6 +33,8 @@ type outcome struct {
 	witness string
 	// knockOn is a true consequence that the run may print on its way.
 	knockOn diagnose.Code
+	// gathered is what a must-gather of the stuck lab gives instead of the cause, since it leaves users' namespaces out.
+	gathered diagnose.Code
 }
 
 var outcomes = map[string]outcome{
@@ -57,12 +59,12 @@ var outcomes = map[string]outcome{
 	"not-upgradeable":    {exit: 1, state: "rejected", cause: diagnose.PreconditionFailed, kind: "ClusterOperator", check: "acknowledges", says: []string{"before the upgrade"}},
 	"operator-crashloop": {exit: 1, state: "stuck", cause: diagnose.OperatorPodFailing, kind: "Pod", check: "completes upgrade",
 		says: []string{"container ", "exits with code 2", "its last message is"}},
-	"budget-impossible":         {exit: 1, cause: diagnose.BudgetImpossible, kind: "PodDisruptionBudget", check: "drains", says: []string{"drain of worker-", "one more replica", "before the upgrade"}},
-	"budget-peer-unready":       {exit: 1, cause: diagnose.BudgetPeerUnready, kind: "Pod", check: "drains", says: []string{"drain of worker-", "-pdb1", "statuscode: 50", "leave the PDB alone"}},
+	"budget-impossible":         {exit: 1, gathered: diagnose.DrainBlocked, cause: diagnose.BudgetImpossible, kind: "PodDisruptionBudget", check: "drains", says: []string{"drain of worker-", "one more replica", "before the upgrade"}},
+	"budget-peer-unready":       {exit: 1, gathered: diagnose.DrainBlocked, cause: diagnose.BudgetPeerUnready, kind: "Pod", check: "drains", says: []string{"drain of worker-", "-pdb1", "statuscode: 50", "leave the PDB alone"}},
 	"budget-overlap":            {exit: 1, cause: diagnose.BudgetOverlap, kind: "Pod", check: "drains", says: []string{"drain of worker-", "-pdb1", "-pdb2", "narrow"}},
 	"eviction-webhook":          {exit: 1, cause: diagnose.EvictionDenied, kind: "ValidatingWebhookConfiguration", check: "drains", says: []string{"moved by its own operator"}},
 	"stuck-finalizer":           {exit: 1, cause: diagnose.PodStuckTerminating, kind: "Pod", check: "drains", says: []string{"example.com/cleanup", "risk"}},
-	"replacement-unschedulable": {exit: 1, cause: diagnose.PodUnschedulable, kind: "Pod", check: "drains", says: []string{"node affinity/selector"}},
+	"replacement-unschedulable": {exit: 1, gathered: diagnose.DrainBlocked, cause: diagnose.PodUnschedulable, kind: "Pod", check: "drains", says: []string{"node affinity/selector"}},
 	"node-not-returning": {exit: 1, state: "stuck", cause: diagnose.NodeNotReady, kind: "Node", check: "pools complete",
 		victims: []string{"etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "machine-config"}},
 	"stray-cordon": {exit: 1, state: "workers-behind", cause: diagnose.PoolNoCapacity, kind: "MachineConfigPool", subject: "worker", check: "pools complete", says: []string{"adm uncordon"}},
@@ -89,16 +91,29 @@ func TestScenarios(t *testing.T) {
 			}
 			t.Run(fmt.Sprintf("%s/%d", scenario.Name, seed), func(t *testing.T) {
 				t.Parallel()
-				p := start(t, "run", "--lab="+scenario.Name, "--seed", text).exits(want.exit)
-				p.keepsPromises()
+				var l *standingLab
+				var p *process
+				if want.staysStuck() {
+					l = labUp(t, "--scenario", scenario.Name, "--seed", text)
+					p = l.start("run", "--to-image", l.target, "--keep-request")
+				} else {
+					p = start(t, "run", "--lab="+scenario.Name, "--seed", text)
+				}
+				p.exits(want.exit).keepsPromises()
 				culprit, err := lab.Culprit(scenario.Name, seed)
 				if err != nil {
 					t.Fatal(err)
 				}
-				want.verify(t, p, culprit)
+				if want.verify(t, p, culprit); l != nil {
+					want.verifySnapshots(t, l, culprit)
+				}
 			})
 		}
 	}
+}
+
+func (want outcome) staysStuck() bool {
+	return want.cause != "" && want.state != "completed" && want.cause != diagnose.APIUnavailable
 }
 
 func (want outcome) verify(t *testing.T, p *process, culprit string) {

@@ -12,7 +12,7 @@ budgets:
     machine-config: {warn: 90s, fail: 120s}
   unhealthy: 7s
   completion: {warn: 4m, fail: 5m}
-  settle: 20s
+  settle: 75s
   drain: {warn: 11s, fail: 12s}
   poolRound: 30s
   disruption: {warn: 1s, fail: 3s}

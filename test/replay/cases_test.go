@@ -77,6 +77,12 @@ func TestCases(t *testing.T) {
 	for _, path := range casePaths(t) {
 		t.Run(strings.TrimSuffix(filepath.Base(path), ".yaml"), func(t *testing.T) {
 			s := readStory(t, path)
+			if s.Dump != nil {
+				s.Dump.verify(t, explainPaths(t, s.Preflight, nil, s.gathered(t)))
+			}
+			if strings.HasPrefix(filepath.Base(path), "dump-") {
+				return
+			}
 			tl := read(t, s.record(t))
 			s.Want.verify(t, judge(t, tl, s.Preflight))
 			if s.Want.Live != nil {

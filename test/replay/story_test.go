@@ -48,7 +48,9 @@ type story struct {
 	Faults    []storyFault                 `json:"faults"`
 	Config    json.RawMessage              `json:"config"`
 	Preflight *string                      `json:"preflight"`
-	Want      expectation                  `json:"want"`
+	// Dump, if given, is the answer for a dump of the story's last moment.
+	Dump *dumpExpectation `json:"dump"`
+	Want expectation      `json:"want"`
 }
 
 // storyFault has its times in shorthand.

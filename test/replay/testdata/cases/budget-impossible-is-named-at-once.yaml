@@ -6,3 +6,4 @@ timeline:
     PodDisruptionBudget mesh/gateway: {selects: gateway, spec.minAvailable: 1, healthy: [1, 1, 1, 0]}
 end: 23m5s
 want: {exit: 3, live: [BudgetImpossible]}
+dump: {everything: true, exit: 0, checks: {drains: warn}, causes: [BudgetImpossible mesh/gateway confirmed preexisting]}

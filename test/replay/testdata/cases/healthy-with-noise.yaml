@@ -19,3 +19,4 @@ outages: [[18m, 18m0.4s]]
 end: 33m
 ended: finished
 want: {exit: 0, checks: {Operator upgrade third-party: skip, connection/new: pass, unready: pass}}
+dump: {exit: 0, state: completed}

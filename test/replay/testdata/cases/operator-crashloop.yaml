@@ -7,3 +7,4 @@ logs: [{namespace: openshift-dns-operator, pod: dns-operator-b, container: opera
 end: 2h
 ended: stalled
 want: {exit: 1, causes: [OperatorPodFailing openshift-dns-operator/dns-operator-b confirmed], says: ["container operator exits with code 2: panic: no config ]]>"]}
+dump: {exit: 1, state: stuck, causes: [OperatorPodFailing openshift-dns-operator/dns-operator-b confirmed], says: ["panic: no config"]}

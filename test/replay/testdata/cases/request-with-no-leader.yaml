@@ -6,3 +6,4 @@ timeline:
 end: 11m
 ended: unaccepted
 want: {exit: 1, causes: [CVOLeaderAbsent openshift-cluster-version/version confirmed], says: [never released, cannot load payload]}
+dump: {exit: 0, state: requested, checks: {acknowledges: warn}, causes: [CVOLeaderAbsent openshift-cluster-version/version confirmed]}

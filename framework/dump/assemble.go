@@ -1,0 +1,188 @@
+package dump
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	configv1 "github.com/openshift/api/config/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/upgradecheck/upgradecheck/framework/internal/words"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
+)
+
+type key struct{ kind, namespace, name string }
+
+// mostProblems caps the files that are named as broken.
+const mostProblems = 50
+
+// assemble makes one cluster at one time of all the files.
+func (d *Dump) assemble() error {
+	d.objects = map[key]found{}
+	for _, file := range d.files {
+		for _, o := range file.objects {
+			k := key{kindOf(o), o.GetNamespace(), o.GetName()}
+			if have, twice := d.objects[k]; !twice || newer(o, have) {
+				d.objects[k] = o
+			}
+		}
+		if len(file.problems) > 0 {
+			d.snapshot.Problems = append(d.snapshot.Problems, file.path+": "+words.Excerpt(recording.RedactText(file.problems[0].Error())))
+		}
+		d.listed, d.heldLogs = append(d.listed, file.listed...), append(d.heldLogs, file.logs...)
+	}
+	if n := len(d.snapshot.Problems); n > mostProblems {
+		d.snapshot.Problems = append(d.snapshot.Problems[:mostProblems], fmt.Sprintf("%d more files could not be read", n-mostProblems))
+	}
+	if len(d.objects) == 0 {
+		return d.nothingUsable()
+	}
+	if err := d.oneCluster(); err != nil {
+		return err
+	}
+	d.files = nil
+	d.date()
+	return nil
+}
+
+// newer goes by resourceVersion, which is a counter in every real cluster.
+func newer(a, b found) bool {
+	x, _ := strconv.ParseUint(a.version, 10, 64) // one that is absent is oldest
+	y, _ := strconv.ParseUint(b.version, 10, 64)
+	return cmp.Or(a.GetCreationTimestamp().Compare(b.GetCreationTimestamp().Time), cmp.Compare(x, y)) > 0
+}
+
+func (d *Dump) nothingUsable() error {
+	var paths []string
+	for _, in := range d.inputs {
+		paths = append(paths, in.path)
+	}
+	text := "nothing usable is in " + words.List(paths)
+	for _, problem := range d.snapshot.Problems[:min(len(d.snapshot.Problems), 10)] {
+		text += "\n  " + problem
+	}
+	return fmt.Errorf("%s\nLooked for a recording, and for ClusterVersion, ClusterOperators, MachineConfigPools, nodes, pods, PDBs, workloads, leases and events "+
+		"as YAML or JSON, loose or in a must-gather, an inspect, gather-extra, Insights, cluster-info or support-bundle dump. To make one: %s", text, collectAll)
+}
+
+// oneCluster compares what stays the same for a cluster's whole life.
+func (d *Dump) oneCluster() error {
+	type claim struct{ value, path string }
+	claims := map[string]claim{}
+	nodesOf := map[int]map[string]string{}
+	for _, file := range d.files {
+		for _, o := range file.objects {
+			what, value := identity(o.Object)
+			if have, known := claims[what]; known && value != "" && have.value != value {
+				return differentClusters(have.path, file.path, fmt.Sprintf("the %s is %s in one and %s in the other", what, have.value, value))
+			} else if !known && value != "" {
+				claims[what] = claim{value, file.path}
+			}
+			if _, isNode := o.Object.(*corev1.Node); isNode && slices.Contains(file.listed, recording.Listed{Kind: "Node"}) || isNode && strings.Contains(file.path, "/cluster-scoped-resources/") {
+				if nodesOf[file.input] == nil {
+					nodesOf[file.input] = map[string]string{}
+				}
+				nodesOf[file.input][o.GetName()] = file.path
+			}
+		}
+	}
+	return d.shareNodes(nodesOf)
+}
+
+// shareNodes is for clusters with no ID. Lists of nodes may have been split by role, so only those with a control plane each are compared.
+func (d *Dump) shareNodes(nodesOf map[int]map[string]string) error {
+	var first map[string]string
+	var firstPath string
+	for _, input := range slices.Sorted(maps.Keys(nodesOf)) {
+		nodes := nodesOf[input]
+		names := slices.Sorted(maps.Keys(nodes))
+		i := slices.IndexFunc(names, func(name string) bool {
+			return timeline.ControlPlane(d.objects[key{"Node", "", name}].Object.(*corev1.Node))
+		})
+		switch {
+		case i < 0:
+		case first == nil:
+			first, firstPath = nodes, nodes[names[i]]
+		case !slices.ContainsFunc(names, func(name string) bool { return first[name] != "" }):
+			return differentClusters(firstPath, nodes[names[i]], "they have no node in common")
+		}
+	}
+	return nil
+}
+
+func identity(object recording.Object) (what, value string) {
+	switch o := object.(type) {
+	case *configv1.ClusterVersion:
+		return "cluster ID", string(o.Spec.ClusterID)
+	case *configv1.Infrastructure:
+		return "UID of the Infrastructure", string(o.UID)
+	case *corev1.Namespace:
+		if o.Name == "kube-system" {
+			return "UID of namespace kube-system", string(o.UID)
+		}
+	}
+	return "", ""
+}
+
+func differentClusters(a, b, why string) error {
+	return fmt.Errorf("%s and %s are of two different clusters: %s; give one cluster's files at a time", a, b, why)
+}
+
+// plainKubernetes needs nodes to tell, since every node of OpenShift is marked as one.
+func (d *Dump) plainKubernetes() bool {
+	nodes := false
+	for k, o := range d.objects {
+		if strings.HasPrefix(k.namespace, "openshift") || strings.Contains(o.GetObjectKind().GroupVersionKind().Group, "openshift") {
+			return false
+		}
+		if k.kind == "Node" {
+			nodes = true
+			for name := range maps.Keys(o.GetAnnotations()) {
+				if strings.Contains(name, "openshift.io/") {
+					return false
+				}
+			}
+			if o.GetLabels()["node.openshift.io/os_id"] != "" {
+				return false
+			}
+		}
+	}
+	return nodes
+}
+
+// Entries gives a recording that lacks only its logs and its end line.
+func (d *Dump) Entries() []recording.Entry {
+	header := recording.Header{Version: recording.Version, Command: "explain", Snapshot: &d.snapshot}
+	entries := []recording.Entry{{Type: recording.TypeHeader, Header: &header}}
+	listed, plain := slices.Clone(d.listed), d.plainKubernetes()
+	for _, kind := range recording.Kinds() {
+		if plain && strings.HasSuffix(kind.Group, ".openshift.io") {
+			listed = append(listed, recording.Listed{Kind: kind.Kind, Absent: true})
+		}
+	}
+	keys := slices.SortedFunc(maps.Keys(d.objects), func(a, b key) int {
+		return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.name, b.name))
+	})
+	for _, k := range keys {
+		// Dumps keep cluster-scoped objects in a file each, but take all or none of a kind.
+		if k.namespace == "" && k.kind != "Namespace" {
+			listed = append(listed, recording.Listed{Kind: k.kind})
+		}
+		entries = append(entries, recording.Entry{Type: recording.TypeAdded, Object: d.objects[k].Object})
+	}
+	slices.SortFunc(listed, func(a, b recording.Listed) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace))
+	})
+	for _, l := range slices.Compact(listed) {
+		entries = append(entries, recording.Entry{Type: recording.TypeListed, Listed: &l})
+	}
+	for i := range entries {
+		entries[i].Time = d.snapshot.To
+	}
+	return entries
+}

@@ -1,0 +1,230 @@
+package dump
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+	corev1 "k8s.io/api/core/v1"
+	eventsv1 "k8s.io/api/events/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/upgradecheck/upgradecheck/framework/recording"
+)
+
+// found is an object, redacted, with what Redact would lose.
+type found struct {
+	recording.Object
+	version string
+	newest  time.Time
+	// secrets has only the variables to mask in a pod's log.
+	secrets corev1.PodSpec
+}
+
+// contents are those of one file.
+type contents struct {
+	path  string
+	place place
+	// input is the index of the argument that the file came from.
+	input    int
+	objects  []found
+	listed   []recording.Listed
+	logs     []recording.Log
+	problems []error
+}
+
+func (c *contents) decode(text []byte) {
+	s := splitter{
+		value:  c.value,
+		broken: func(err error) { c.problems = append(c.problems, err) },
+		log: func(log recording.Log, output []byte) {
+			if log.Text, _ = excerpt(strings.NewReader(string(output))); log.Text != "" { // a string cannot fail
+				c.logs = append(c.logs, log)
+			}
+		},
+	}
+	s.split(text)
+	if len(c.problems) > 0 {
+		c.listed = nil // what is missing from it may exist
+	}
+}
+
+type envelope struct {
+	metav1.TypeMeta
+	Items *[]json.RawMessage `json:"items"`
+}
+
+func (c *contents) value(value []byte, whole bool) {
+	var outer envelope
+	if value[0] == '[' {
+		outer.Items = new([]json.RawMessage)
+		if json.Unmarshal(value, outer.Items) != nil {
+			return
+		}
+	} else if json.Unmarshal(value, &outer) != nil {
+		return // it is some other program's file
+	}
+	itemKind, isList := strings.CutSuffix(outer.Kind, "List")
+	if outer.Items == nil && !isList {
+		c.object(value, outer.TypeMeta, whole)
+		return
+	}
+	before := len(c.objects)
+	for _, item := range *cmp.Or(outer.Items, new([]json.RawMessage)) {
+		meta, known := leadingType(item)
+		if !known && json.Unmarshal(item, &meta) != nil {
+			continue
+		}
+		if meta.Kind == "" && itemKind != "" {
+			meta = metav1.TypeMeta{Kind: itemKind, APIVersion: outer.APIVersion}
+		}
+		c.object(item, meta, true)
+	}
+	c.list(cmp.Or(itemKind, c.place.kind), c.objects[before:])
+}
+
+// leadingType spares a pass over an item that begins as converted YAML does.
+func leadingType(item []byte) (meta metav1.TypeMeta, known bool) {
+	fields := strings.SplitN(string(item[:min(len(item), 120)]), `"`, 9)
+	if len(fields) < 9 || fields[1] != "apiVersion" || fields[5] != "kind" {
+		return meta, false
+	}
+	return metav1.TypeMeta{APIVersion: fields[3], Kind: fields[7]}, true
+}
+
+// list notes where a list is complete. One with objects of several namespaces was made with -A.
+func (c *contents) list(kind string, objects []found) {
+	namespaces := map[string][]string{}
+	for _, o := range objects {
+		if own := kindOf(o); !slices.Contains(namespaces[own], o.GetNamespace()) && len(namespaces[own]) < 2 {
+			namespaces[own] = append(namespaces[own], o.GetNamespace())
+		}
+	}
+	if len(objects) == 0 && c.place.namespace != "" && slices.ContainsFunc(recording.Kinds(), func(k recording.Kind) bool { return k.Kind == kind }) {
+		namespaces[kind] = []string{c.place.namespace}
+	}
+	for kind, in := range namespaces {
+		listed := recording.Listed{Kind: kind}
+		if len(in) == 1 && !c.place.everywhere {
+			listed.Namespace = in[0]
+		}
+		c.listed = append(c.listed, listed)
+	}
+}
+
+func kindOf(o recording.Object) string { return o.GetObjectKind().GroupVersionKind().Kind }
+
+func (c *contents) object(value []byte, meta metav1.TypeMeta, whole bool) {
+	if meta.Kind == "" {
+		meta = guessType(value)
+	}
+	given := meta.GroupVersionKind()
+	i := slices.IndexFunc(recording.Kinds(), func(k recording.Kind) bool {
+		return k.Kind == given.Kind && (given.Group == k.Group || given.Group == "" || given.Group == otherGroups[k.Kind])
+	})
+	if i < 0 {
+		return
+	}
+	kind := recording.Kinds()[i]
+	object := kind.New()
+	err := json.Unmarshal(value, object)
+	if event, ok := object.(*corev1.Event); ok && err == nil && event.InvolvedObject.Name == "" {
+		err = convertEvent(value, event)
+	}
+	if err == nil {
+		err = mend(object, whole)
+	}
+	if err != nil {
+		c.problems = append(c.problems, fmt.Errorf("%s %s cannot be read: %w", kind.Kind, object.GetName(), err))
+		return
+	}
+	if object.GetName() == "" {
+		return // an event of Insights, which names no object either
+	}
+	// An empty selector means something else in a PDB of policy/v1beta1.
+	if meta.APIVersion != "policy/v1beta1" {
+		given = kind.GroupVersionKind
+	}
+	object.GetObjectKind().SetGroupVersionKind(given)
+	f := found{Object: object, version: object.GetResourceVersion(), newest: newest(object)}
+	if pod, ok := object.(*corev1.Pod); ok {
+		f.secrets = recording.SecretVariables(pod.Spec)
+	}
+	object.SetResourceVersion("")
+	recording.Redact(object)
+	c.objects = append(c.objects, f)
+}
+
+// otherGroups serve, or once served, some of our kinds too.
+var otherGroups = map[string]string{"Deployment": "extensions", "DaemonSet": "extensions", "Event": eventsv1.GroupName}
+
+func convertEvent(value []byte, into *corev1.Event) error {
+	var event eventsv1.Event
+	if err := json.Unmarshal(value, &event); err != nil || event.Regarding.Name == "" {
+		return err
+	}
+	into.InvolvedObject, into.Message, into.Count, into.Source = event.Regarding, event.Note, event.DeprecatedCount, event.DeprecatedSource
+	into.FirstTimestamp, into.LastTimestamp, into.ReportingController = event.DeprecatedFirstTimestamp, event.DeprecatedLastTimestamp, event.ReportingController
+	return nil
+}
+
+// mend brings old shapes up to date, and turns away what would mislead.
+func mend(object recording.Object, whole bool) error {
+	switch o := object.(type) {
+	case *configv1.ClusterVersion:
+		// versionHash is printed last.
+		if len(o.Status.History) == 0 || (!whole && o.Status.VersionHash == "") {
+			return errors.New("its status is missing or cut off")
+		}
+	case *configv1.ClusterOperator:
+		degraded := func(c configv1.ClusterOperatorStatusCondition) bool { return c.Type == configv1.OperatorDegraded }
+		for i, c := range o.Status.Conditions {
+			if c.Type == "Failing" && !slices.ContainsFunc(o.Status.Conditions, degraded) {
+				o.Status.Conditions[i].Type = configv1.OperatorDegraded // its name in 4.0
+			}
+		}
+	}
+	return nil
+}
+
+// guessType knows an object with no kind by a field that only its kind has.
+func guessType(value []byte) metav1.TypeMeta {
+	var top map[string]json.RawMessage
+	if json.Unmarshal(value, &top) != nil || top["metadata"] == nil {
+		return metav1.TypeMeta{}
+	}
+	parts := map[string]map[string]json.RawMessage{"": top}
+	for _, name := range []string{"spec", "status"} {
+		var part map[string]json.RawMessage
+		_ = json.Unmarshal(top[name], &part) // one that is absent has no field
+		parts[name] = part
+	}
+	for _, sign := range [][3]string{
+		{"spec", "clusterID", "ClusterVersion"}, {"status", "versionHash", "ClusterVersion"},
+		{"status", "relatedObjects", "ClusterOperator"}, {"status", "extension", "ClusterOperator"}, {"status", "versions", "ClusterOperator"},
+		{"status", "machineCount", "MachineConfigPool"}, {"status", "infrastructureName", "Infrastructure"}, {"status", "controlPlaneTopology", "Infrastructure"},
+		{"status", "nodeInfo", "Node"}, {"spec", "containers", "Pod"}, {"", "involvedObject", "Event"}, {"", "regarding", "Event"},
+		{"status", "disruptionsAllowed", "PodDisruptionBudget"}, {"status", "desiredNumberScheduled", "DaemonSet"}, {"spec", "podManagementPolicy", "StatefulSet"},
+		{"spec", "progressDeadlineSeconds", "Deployment"}, {"spec", "leaseDurationSeconds", "Lease"}, {"spec", "finalizers", "Namespace"},
+	} {
+		if parts[sign[0]][sign[1]] != nil {
+			var version string
+			_ = json.Unmarshal(top["apiVersion"], &version) // it may be absent too
+			return metav1.TypeMeta{Kind: sign[2], APIVersion: version}
+		}
+	}
+	switch hooks := string(top["webhooks"]); {
+	case strings.Contains(hooks, `"reinvocationPolicy"`):
+		return metav1.TypeMeta{Kind: "MutatingWebhookConfiguration"}
+	case hooks != "":
+		return metav1.TypeMeta{Kind: "ValidatingWebhookConfiguration"}
+	case strings.Contains(string(top["metadata"]), "machineconfiguration.openshift.io/currentConfig"):
+		return metav1.TypeMeta{Kind: "Node"}
+	}
+	return metav1.TypeMeta{}
+}

@@ -1,0 +1,65 @@
+// Package yamljson turns YAML into JSON. The library does so at a few megabytes
+// a second, which is too slow for a must-gather, so the block style that kubectl
+// and oc print has a path of its own. A fuzz test holds the two to the same result.
+package yamljson
+
+import (
+	"fmt"
+
+	yamlv3 "go.yaml.in/yaml/v3"
+	"sigs.k8s.io/yaml"
+)
+
+// The limits on one document.
+const (
+	MaxDepth = 200
+	// MaxAliased is how many bytes its aliases may add.
+	MaxAliased = 16 << 20
+)
+
+// Convert converts one document.
+func Convert(document []byte) ([]byte, error) {
+	if converted, ok := convertPrinted(document); ok {
+		return converted, nil
+	}
+	var root yamlv3.Node
+	if err := yamlv3.Unmarshal(document, &root); err != nil {
+		return nil, err
+	}
+	if _, err := (sizer{limit: 4*len(document) + MaxAliased, known: map[*yamlv3.Node]int{}}).size(&root, 0); err != nil {
+		return nil, err
+	}
+	return yaml.YAMLToJSON(document)
+}
+
+// sizer finds how large a document is with its aliases expanded, without expanding them.
+type sizer struct {
+	limit int
+	known map[*yamlv3.Node]int
+}
+
+func (s sizer) size(node *yamlv3.Node, depth int) (int, error) {
+	if size, known := s.known[node]; known {
+		return size, nil
+	}
+	if depth > MaxDepth {
+		return 0, fmt.Errorf("it is nested more than %d levels deep, which is over the limit", MaxDepth)
+	}
+	total, children := 1+len(node.Value), node.Content
+	if node.Alias != nil {
+		children = []*yamlv3.Node{node.Alias}
+	}
+	for _, child := range children {
+		size, err := s.size(child, depth+1)
+		if err != nil {
+			return 0, err
+		}
+		if total += size; total > s.limit {
+			return 0, fmt.Errorf("its YAML aliases expand to more than %d MiB, which is over the limit", MaxAliased>>20)
+		}
+	}
+	if node.Anchor != "" {
+		s.known[node] = total
+	}
+	return total, nil
+}

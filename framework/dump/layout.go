@@ -1,0 +1,124 @@
+package dump
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/upgradecheck/upgradecheck/framework/internal/pasted"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
+)
+
+// place is what a file's path says of it. The zero value says nothing, and the content has to.
+type place struct {
+	unread bool
+	// log is set for a container's output.
+	log *recording.Log
+	// namespace is the one that the file has all objects of one kind for, and everywhere says that it has them for all.
+	namespace  string
+	everywhere bool
+	// kind is known for a file of must-gather's tree.
+	kind string
+}
+
+var (
+	// must-gather and `oc adm inspect`
+	resourcePath = regexp.MustCompile(`(?:^|/)(?:cluster-scoped-resources|namespaces/([a-z0-9-]+))/(core|apps|policy|batch|autoscaling|extensions|[a-z0-9-]+\.[a-z0-9.-]+)/([a-z0-9]+)(/[^/]+)?\.(?:yaml|json)$`)
+	gatheredLog  = regexp.MustCompile(`(?:^|/)namespaces/([^/]+)/pods/([^/]+)/([^/]+)/[^/]+/logs/(current|previous|rotated)[^ ]*$`)
+	// gather-extra, a support bundle, Insights, and `kubectl cluster-info dump`
+	otherLogs = []*regexp.Regexp{
+		regexp.MustCompile(`(?:^|/)pods/([a-z0-9-]+)_([^/_]+)_([^/_]+?)(?:_(previous))?\.log(?:\.gz)?$`),
+		regexp.MustCompile(`(?:^|/)pods/logs/([^/]+)/([^/]+)/([^/]+?)(?:-(previous))?\.log$`),
+		regexp.MustCompile(`(?:^|/)config/pod/([^/]+)/logs/([^/]+)/([^/]+)_(current|previous)\.log$`),
+		regexp.MustCompile(`(?:^|/)([a-z0-9-]+)/([a-z0-9.-]+)/logs\.txt$()()`),
+	}
+	bundledList  = regexp.MustCompile(`(?:^|/)cluster-resources/(?:pods|events|deployments|daemonsets|statefulsets|pod-disruption-budgets|leases)/([a-z0-9-]+)\.json$`)
+	perNamespace = regexp.MustCompile(`(?:^|/)([a-z0-9-]+)/(?:pods|events|deployments|daemonsets)\.(?:json|yaml)$`)
+	unreadPath   = regexp.MustCompile(`/(?:host_service_logs|audit_logs|etcd_info|oc_cmds|network_logs|machine_config_ondisk|static-pods|config/node/logs|monitoring/(?:prometheus|alertmanager))/|/nodes/[^/]+/(?:journal|[^/]*logs_)[^/]*$`)
+	unreadStems  = []string{"configmaps", "secrets", "machineconfigs", "replicasets", "endpoints", "services", "csr", "apiservices", "custom-resource-definitions"}
+)
+
+func placeOf(name string) place {
+	if m := resourcePath.FindStringSubmatch(name); m != nil {
+		group := strings.NewReplacer("core", "", "events.k8s.io", "", "extensions", "apps").Replace(m[2])
+		i := slices.IndexFunc(recording.Kinds(), func(k recording.Kind) bool { return k.Group == group && k.Resource == m[3] })
+		if i < 0 {
+			return place{unread: true}
+		}
+		if m[4] != "" {
+			return place{}
+		}
+		return place{namespace: m[1], kind: recording.Kinds()[i].Kind}
+	}
+	if !strings.HasSuffix(name, ".yaml") && !strings.HasSuffix(name, ".json") {
+		for _, pattern := range append([]*regexp.Regexp{gatheredLog}, otherLogs...) {
+			if m := pattern.FindStringSubmatch(name); m != nil {
+				return place{unread: m[4] == "rotated", log: &recording.Log{Namespace: m[1], Pod: m[2], Container: m[3], Previous: m[4] == "previous"}}
+			}
+		}
+	}
+	stem, _, _ := strings.Cut(path.Base(name), ".")
+	switch m := bundledList.FindStringSubmatch(name); {
+	case m != nil:
+		return place{namespace: m[1]}
+	case unreadPath.MatchString(name) || slices.Contains(unreadStems, stem) || path.Ext(name) == ".html":
+		return place{unread: true}
+	case strings.Contains(name, "gather-extra/"):
+		return place{everywhere: true}
+	}
+	if m := perNamespace.FindStringSubmatch(name); m != nil {
+		return place{namespace: m[1]}
+	}
+	return place{}
+}
+
+var (
+	// A line of a recording begins so, in either order.
+	recordingStart = regexp.MustCompile(`^\s*\{\s*"(?:time"\s*:\s*"[^"]*"\s*,\s*"(?:type|object)"|type"\s*:\s*"[A-Z]+"\s*,\s*"time")`)
+	objectsStart   = regexp.MustCompile(`(?m)^(?:- )?(?:apiVersion|kind|items|metadata):(?: |\r?$)|^\s*[\[{][\s\[{]*"(?:apiVersion|kind|items|metadata|spec|status|count|involvedObject)"\s*:|^\s{1,8}"(?:apiVersion|metadata|items)"\s*:`)
+	tableHeading   = regexp.MustCompile(`(?m)^(?:NAMESPACE +)?(?:NAME|LAST SEEN)(?:\s+[A-Z][A-Z()/-]+)+\s*$`)
+	description    = regexp.MustCompile(`(?m)^Name: +\S+\r?\n(?:Namespace|Roles|Labels):`)
+)
+
+func holdsObjects(head []byte) bool {
+	return !bytes.Contains(head[:min(len(head), 200)], []byte("audit.k8s.io")) && objectsStart.Match(head)
+}
+
+// forPeople returns an error for output that was printed for people, which names the command to run instead.
+func forPeople(head []byte) error {
+	if description.Match(head) {
+		return fmt.Errorf("it is the output of `oc describe`, which leaves fields out; save `%s` instead", collectAll)
+	}
+	heading := string(tableHeading.Find(head))
+	if heading == "" {
+		return nil
+	}
+	resource := ""
+	for _, known := range [][2]string{
+		{"UPDATING", "machineconfigpools"}, {"DEGRADED", "clusteroperators"}, {"PROGRESSING", "clusterversion"}, {"ROLES", "nodes"}, {"RESTARTS", "pods -A"},
+		{"DISRUPTIONS", "pdb -A"}, {"LAST SEEN", "events -A"}, {"DESIRED", "daemonsets -A"}, {"UP-TO-DATE", "deployments -A"}, {"HOLDER", "leases -A"},
+	} {
+		if strings.Contains(heading, known[0]) {
+			resource = cmp.Or(resource, known[1])
+		}
+	}
+	return fmt.Errorf("it is a table, which leaves most fields out; save `oc get %s -o yaml` instead", cmp.Or(resource, "RESOURCE"))
+}
+
+const collectAll = "oc get clusterversion,clusteroperators,machineconfigpools,nodes,pods,pdb -A -o yaml"
+
+var otherData = regexp.MustCompile(`^\s*(?:[\[{]|null|---|#|- |"|[\w.-]+:(?: |\r?\n))`)
+
+// isOtherData tells some other program's JSON or YAML, which is passed over, from an error that was saved in place of objects.
+func isOtherData(head []byte) bool {
+	return otherData.Match(head) && !pasted.Chatter(head)
+}
+
+func firstLine(text []byte) string {
+	line, _, _ := bytes.Cut(bytes.TrimSpace(text), []byte("\n"))
+	return recording.RedactText(string(line[:min(len(line), 200)]))
+}

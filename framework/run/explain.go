@@ -1,0 +1,141 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/upgradecheck/upgradecheck/framework/cluster"
+	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/diagnose"
+	"github.com/upgradecheck/upgradecheck/framework/dump"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/framework/report"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/monitors/collect"
+)
+
+// Evidence is a recording, a dump, or one look at a cluster.
+type Evidence struct {
+	*timeline.Timeline
+	// entries, less the end line, are kept of a snapshot, which has no recording yet.
+	entries []recording.Entry
+	// logs fetches those that some causes ask for.
+	logs func([]diagnose.Cause) ([]recording.Entry, error)
+}
+
+// Load reads files, folders and archives; "-" is standard input.
+func Load(paths []string, stdin io.Reader) (*Evidence, error) {
+	d, err := dump.Read(paths, stdin)
+	if err != nil {
+		return nil, err
+	}
+	if d.Recording != nil {
+		e := &Evidence{Timeline: timelineOf(d.Recording)}
+		if e.Header == nil && !e.Has("ClusterVersion") {
+			return nil, fmt.Errorf("%s has neither a header line nor a ClusterVersion, so there is nothing to judge", paths[0])
+		}
+		return e, nil
+	}
+	e := snapshot(d.Entries())
+	e.logs = func(causes []diagnose.Cause) ([]recording.Entry, error) {
+		return d.Logs(func(log recording.Log) bool {
+			return slices.ContainsFunc(causes, func(c diagnose.Cause) bool { return c.Asks(e.Timeline, log) })
+		})
+	}
+	return e, nil
+}
+
+// Look reads a cluster once, and writes nothing to it.
+func Look(ctx context.Context, c *cluster.Cluster) (*Evidence, error) {
+	if err := c.Require(ctx, c.ToRead("list")...); err != nil {
+		return nil, err
+	}
+	out := recording.NewWriter(io.Discard)
+	taken := &recording.Snapshot{From: out.Now()}
+	out.Append(recording.Entry{Type: recording.TypeHeader, Header: &recording.Header{Version: recording.Version, Command: "explain", Server: c.Server, Snapshot: taken}})
+	if err := collect.Snapshot(ctx, c, out); err != nil {
+		return nil, err
+	}
+	entries, _, _ := out.Unread() // nothing is written, so nothing can fail
+	e := snapshot(entries)
+	taken.To = e.End
+	e.logs = func(causes []diagnose.Cause) ([]recording.Entry, error) {
+		collect.Logs(ctx, c, witnesses(e.Timeline, causes), out)
+		logs, _, _ := out.Unread()
+		return logs, ctx.Err()
+	}
+	return e, nil
+}
+
+func snapshot(entries []recording.Entry) *Evidence {
+	e := &Evidence{Timeline: timelineOf(entries), entries: entries}
+	e.Add(endOfSnapshot(e.End))
+	return e
+}
+
+func endOfSnapshot(at time.Time) recording.Entry {
+	return recording.Entry{Time: at, Type: recording.TypeEnd, End: &recording.End{Reason: recording.EndSnapshot}}
+}
+
+func timelineOf(entries []recording.Entry) *timeline.Timeline {
+	t := &timeline.Timeline{}
+	for _, entry := range entries {
+		t.Add(entry)
+	}
+	return t
+}
+
+// Examine judges a snapshot twice if its causes ask for logs, so that no log is read without a question.
+func (e *Evidence) Examine(judge func(*timeline.Timeline) (*report.Report, error), noLogs bool) (*report.Report, error) {
+	r, err := judge(e.Timeline)
+	if err != nil || e.logs == nil || noLogs || len(r.Causes) == 0 {
+		return r, err
+	}
+	logs, err := e.logs(r.Causes)
+	if err != nil || len(logs) == 0 {
+		return r, err
+	}
+	for _, entry := range logs {
+		entry.Time = e.End
+		e.Add(entry)
+		e.entries = append(e.entries, entry)
+	}
+	return judge(e.Timeline)
+}
+
+// Keep saves a snapshot as a recording, which is redacted and far smaller than its dump. One that is there already stays.
+func (e *Evidence) Keep(dir string, c config.Config, labelFilter string) error {
+	if e.entries == nil {
+		return nil
+	}
+	e.Header.Config, e.Header.LabelFilter = c.Effective(), labelFilter
+	file, err := createRecording(dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(recording.Write(file, append(e.entries, endOfSnapshot(e.End))), file.Close())
+}
+
+// ErrHoldsRecording is the error for an artifact folder that has been used before.
+var ErrHoldsRecording = errors.New("already holds a recording, which is never overwritten")
+
+func createRecording(dir string) (*os.File, error) {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return nil, fmt.Errorf("the artifact folder: %w", err)
+	}
+	file, err := os.OpenFile(filepath.Join(dir, dump.RecordingName), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if errors.Is(err, fs.ErrExist) {
+		return nil, fmt.Errorf("%s %w; choose another --artifact-dir", dir, ErrHoldsRecording)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the artifact folder: %w", err)
+	}
+	return file, nil
+}

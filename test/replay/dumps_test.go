@@ -1,0 +1,138 @@
+package replay
+
+import (
+	"encoding/json"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/framework/report"
+	"github.com/upgradecheck/upgradecheck/framework/run"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/test/internal/gather"
+)
+
+type dumpExpectation struct {
+	expectation
+	Everything bool `json:"everything"`
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// lastMoment is the cluster at the end of a story.
+func (s story) lastMoment(t *testing.T) gather.Cluster {
+	t.Helper()
+	objects := map[string]unstructured.Unstructured{}
+	for _, l := range s.objectLines(t) {
+		var o unstructured.Unstructured
+		if err := json.Unmarshal(l.Object, &o); err != nil {
+			t.Fatal(err)
+		}
+		key := o.GetKind() + " " + o.GetNamespace() + "/" + o.GetName()
+		if objects[key] = o; l.Type == recording.TypeDeleted {
+			delete(objects, key)
+		}
+	}
+	c := gather.Cluster{From: s.End.time(), To: s.End.time(), Logs: s.Logs, Everything: s.Dump != nil && s.Dump.Everything}
+	for _, key := range slices.Sorted(maps.Keys(objects)) {
+		c.Objects = append(c.Objects, objects[key])
+	}
+	return c
+}
+
+func (s story) gathered(t *testing.T) string {
+	t.Helper()
+	return folderOf(t, must(s.lastMoment(t).MustGather()))
+}
+
+func folderOf(t *testing.T, files gather.Files) string {
+	t.Helper()
+	dir := filepath.Join(t.TempDir(), "mon dossier é")
+	if err := files.Write(dir); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func explainPaths(t *testing.T, preflight *string, stdin io.Reader, paths ...string) *report.Report {
+	t.Helper()
+	evidence, err := run.Load(paths, stdin)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return must(evidence.Examine(func(tl *timeline.Timeline) (*report.Report, error) { return judge(t, tl, preflight), nil }, false))
+}
+
+func TestRealSnapshotsAndDumps(t *testing.T) {
+	data := os.Getenv("UPGRADECHECK_DATA")
+	if data == "" {
+		t.Skip("UPGRADECHECK_DATA does not name the folder of real dumps")
+	}
+	type checks = map[string]invariant.Outcome
+	for name, want := range map[string]expectation{
+		"snapshots/not-upgrading":                                  {State: "idle"},
+		"snapshots/4.15.0-ec2-early":                               {State: "progressing", Checks: checks{"completes": invariant.Skip}},
+		"snapshots/to-multi-arch":                                  {State: "progressing"},
+		"snapshots/4.16.0-single-node":                             {State: "progressing", Causes: []string{"OperatorUnhealthy network confirmed"}, Checks: checks{"clusteroperator/network": invariant.Warn}},
+		"snapshots/4.14.1-workers-started-updating-multiple-pools": {State: "progressing"},
+		"snapshots/4.14.1-paused-worker-pool":                      {State: "progressing", Causes: []string{"PoolPaused worker confirmed"}},
+		"snapshots/4.14.1-degraded": {
+			Exit: 1, State: "stuck", Victims: []string{"etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "machine-config"},
+			Causes: []string{"NodeNotReady ip-10-0-12-74.ec2.internal likely", "OperatorUnhealthy control-plane-machine-set confirmed"},
+		},
+		"snapshots/4.16.0-ec2-control-plane-updated-pdb-prohibits-draining": {
+			Exit: 1, State: "workers-behind", Causes: []string{"DrainBlocked worker unknown", "NodeNotReady build0-gstfj-ci-tests-worker-b-d9vz2 confirmed"},
+			Says: []string{"12 nodes of the pool are draining, and 7", "oc get pods,poddisruptionbudgets -A -o yaml"},
+		},
+		"dumps/must-gather-4.8-healthy":                   {State: "idle", Says: []string{"2021-09-14 10:17:49 UTC"}},
+		"dumps/insights-archive":                          {State: "idle"},
+		"dumps/inspect-partial":                           {Exit: 3, Says: []string{"ClusterOperators were not collected"}},
+		"dumps/support-bundle-plain-kubernetes":           {State: "idle", Checks: checks{"completes": invariant.Skip, "go unready": invariant.Pass}},
+		"preflight dumps/must-gather-4.8-healthy":         {},
+		"preflight dumps/support-bundle-plain-kubernetes": {Checks: checks{"ClusterVersion": invariant.Skip, "Nodes": invariant.Pass}},
+		"preflight dumps/insights-archive": {
+			Exit: 1, Says: []string{"Upgradeable=False", "ingress is Degraded=True"},
+			Causes: []string{"PreconditionFailed authentication confirmed", "PodUnschedulable openshift-ingress/router-default-7bbdcfcf9b-7xdln confirmed"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var version *string
+			path, preflight := strings.CutPrefix(name, "preflight ")
+			if preflight {
+				version = new("")
+			}
+			want.verify(t, explainPaths(t, version, nil, filepath.Join(data, path)))
+		})
+	}
+}
+
+// Whatever a story's last moment is, a snapshot of it must not name a cause that the recording does not.
+func TestNoSnapshotContradictsItsRecording(t *testing.T) {
+	for _, path := range casePaths(t) {
+		s := readStory(t, path)
+		if strings.HasPrefix(filepath.Base(path), "dump-") || len(s.Faults) > 0 || len(s.Gaps) > 0 || s.Config != nil {
+			continue
+		}
+		c := s.lastMoment(t)
+		c.Everything = true
+		for _, cause := range explainPaths(t, s.Preflight, nil, folderOf(t, must(c.MustGather()))).Causes {
+			known := slices.ContainsFunc(s.Want.Causes, func(want string) bool { return strings.HasPrefix(want, string(cause.Code)+" ") })
+			if !known && cause.Confidence != "unknown" && (s.Want.Live == nil || !slices.Contains(*s.Want.Live, cause.Code)) {
+				t.Errorf("%s: the recording gives %q, and its snapshot\n%s", path, s.Want.Causes, cause)
+			}
+		}
+	}
+}

@@ -1,0 +1,16 @@
+follows: 23m
+timeline:
+  16m:
+    MachineConfigPool worker: {Updated: false}
+  83m:
+    Node w1: {machine: {state: Degraded, reason: "failed to drain node: w1 after 1 hour"}}
+    MachineConfigPool worker: {Degraded: true, NodeDegraded: 'True: Node w1 is reporting: "failed to drain node: w1 after 1 hour"'}
+logs:
+  - namespace: openshift-machine-config-operator
+    pod: machine-config-controller-a
+    container: c
+    text: |
+      I0105 11:29:30.1 1 drain_controller.go:182] node w1: Drain failed. Waiting 1 minute then retrying. Error message from drain: [error when waiting for pod "nfs-0" in namespace "store" to terminate: global timeout reached: 1m30s]
+end: 90m
+ended: fail-fast
+dump: {exit: 1, causes: [PodStuckTerminating store/nfs-0 likely]}
