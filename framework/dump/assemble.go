@@ -45,8 +45,8 @@ func (d *Dump) assemble() error {
 	if err := d.oneCluster(); err != nil {
 		return err
 	}
-	d.files = nil
 	d.date()
+	d.files = nil
 	return nil
 }
 
@@ -83,7 +83,7 @@ func (d *Dump) oneCluster() error {
 			} else if !known && value != "" {
 				claims[what] = claim{value, file.path}
 			}
-			if _, isNode := o.Object.(*corev1.Node); isNode && slices.Contains(file.listed, recording.Listed{Kind: "Node"}) || isNode && strings.Contains(file.path, "/cluster-scoped-resources/") {
+			if kindOf(o) == "Node" && (slices.Contains(file.listed, recording.Listed{Kind: "Node"}) || strings.Contains(file.path, "/cluster-scoped-resources/")) {
 				if nodesOf[file.input] == nil {
 					nodesOf[file.input] = map[string]string{}
 				}

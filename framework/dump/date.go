@@ -36,8 +36,8 @@ func (d *Dump) date() {
 	}
 	// A collection that was broken off has only the line of its start.
 	if len(d.stamps) < 2 {
-		for _, o := range d.objects {
-			s.To = timeline.Latest(s.To, o.newest.UTC())
+		for _, file := range d.files {
+			s.To = timeline.Latest(s.To, file.newest.UTC())
 		}
 	}
 	// Even objects with no time at all make a recording, whose lines need one.

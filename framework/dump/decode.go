@@ -2,26 +2,27 @@ package dump
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	configv1 "github.com/openshift/api/config/v1"
 	corev1 "k8s.io/api/core/v1"
 	eventsv1 "k8s.io/api/events/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
 )
 
 // found is an object, redacted, with what Redact would lose.
 type found struct {
 	recording.Object
 	version string
-	newest  time.Time
 	// secrets has only the variables to mask in a pod's log.
 	secrets corev1.PodSpec
 }
@@ -36,6 +37,7 @@ type contents struct {
 	listed   []recording.Listed
 	logs     []recording.Log
 	problems []error
+	newest   time.Time
 }
 
 func (c *contents) decode(text []byte) {
@@ -54,19 +56,24 @@ func (c *contents) decode(text []byte) {
 	}
 }
 
+// unmarshal uses the second version of encoding/json, which is twice as fast, and is told to be as lenient as the first.
+func unmarshal(value []byte, into any) error { return json.Unmarshal(value, into, lenient) }
+
+var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+
 type envelope struct {
 	metav1.TypeMeta
-	Items *[]json.RawMessage `json:"items"`
+	Items *[]jsontext.Value `json:"items"`
 }
 
 func (c *contents) value(value []byte, whole bool) {
 	var outer envelope
 	if value[0] == '[' {
-		outer.Items = new([]json.RawMessage)
-		if json.Unmarshal(value, outer.Items) != nil {
+		outer.Items = new([]jsontext.Value)
+		if unmarshal(value, outer.Items) != nil {
 			return
 		}
-	} else if json.Unmarshal(value, &outer) != nil {
+	} else if unmarshal(value, &outer) != nil {
 		return // it is some other program's file
 	}
 	itemKind, isList := strings.CutSuffix(outer.Kind, "List")
@@ -75,9 +82,9 @@ func (c *contents) value(value []byte, whole bool) {
 		return
 	}
 	before := len(c.objects)
-	for _, item := range *cmp.Or(outer.Items, new([]json.RawMessage)) {
+	for _, item := range *cmp.Or(outer.Items, new([]jsontext.Value)) {
 		meta, known := leadingType(item)
-		if !known && json.Unmarshal(item, &meta) != nil {
+		if !known && unmarshal(item, &meta) != nil {
 			continue
 		}
 		if meta.Kind == "" && itemKind != "" {
@@ -132,7 +139,7 @@ func (c *contents) object(value []byte, meta metav1.TypeMeta, whole bool) {
 	}
 	kind := recording.Kinds()[i]
 	object := kind.New()
-	err := json.Unmarshal(value, object)
+	err := unmarshal(value, object)
 	if event, ok := object.(*corev1.Event); ok && err == nil && event.InvolvedObject.Name == "" {
 		err = convertEvent(value, event)
 	}
@@ -143,15 +150,19 @@ func (c *contents) object(value []byte, meta metav1.TypeMeta, whole bool) {
 		c.problems = append(c.problems, fmt.Errorf("%s %s cannot be read: %w", kind.Kind, object.GetName(), err))
 		return
 	}
-	if object.GetName() == "" {
-		return // an event of Insights, which names no object either
+	if c.newest = timeline.Latest(c.newest, newest(object)); object.GetName() == "" {
+		return
+	}
+	// Most of a dump's objects are routine events, which no rule reads.
+	if event, ok := object.(*corev1.Event); ok && event.Type == corev1.EventTypeNormal && event.InvolvedObject.Kind != "Node" && event.InvolvedObject.Kind != "ClusterVersion" {
+		return
 	}
 	// An empty selector means something else in a PDB of policy/v1beta1.
 	if meta.APIVersion != "policy/v1beta1" {
 		given = kind.GroupVersionKind
 	}
 	object.GetObjectKind().SetGroupVersionKind(given)
-	f := found{Object: object, version: object.GetResourceVersion(), newest: newest(object)}
+	f := found{Object: object, version: object.GetResourceVersion()}
 	if pod, ok := object.(*corev1.Pod); ok {
 		f.secrets = recording.SecretVariables(pod.Spec)
 	}
@@ -165,7 +176,7 @@ var otherGroups = map[string]string{"Deployment": "extensions", "DaemonSet": "ex
 
 func convertEvent(value []byte, into *corev1.Event) error {
 	var event eventsv1.Event
-	if err := json.Unmarshal(value, &event); err != nil || event.Regarding.Name == "" {
+	if err := unmarshal(value, &event); err != nil || event.Regarding.Name == "" {
 		return err
 	}
 	into.InvolvedObject, into.Message, into.Count, into.Source = event.Regarding, event.Note, event.DeprecatedCount, event.DeprecatedSource
@@ -190,41 +201,4 @@ func mend(object recording.Object, whole bool) error {
 		}
 	}
 	return nil
-}
-
-// guessType knows an object with no kind by a field that only its kind has.
-func guessType(value []byte) metav1.TypeMeta {
-	var top map[string]json.RawMessage
-	if json.Unmarshal(value, &top) != nil || top["metadata"] == nil {
-		return metav1.TypeMeta{}
-	}
-	parts := map[string]map[string]json.RawMessage{"": top}
-	for _, name := range []string{"spec", "status"} {
-		var part map[string]json.RawMessage
-		_ = json.Unmarshal(top[name], &part) // one that is absent has no field
-		parts[name] = part
-	}
-	for _, sign := range [][3]string{
-		{"spec", "clusterID", "ClusterVersion"}, {"status", "versionHash", "ClusterVersion"},
-		{"status", "relatedObjects", "ClusterOperator"}, {"status", "extension", "ClusterOperator"}, {"status", "versions", "ClusterOperator"},
-		{"status", "machineCount", "MachineConfigPool"}, {"status", "infrastructureName", "Infrastructure"}, {"status", "controlPlaneTopology", "Infrastructure"},
-		{"status", "nodeInfo", "Node"}, {"spec", "containers", "Pod"}, {"", "involvedObject", "Event"}, {"", "regarding", "Event"},
-		{"status", "disruptionsAllowed", "PodDisruptionBudget"}, {"status", "desiredNumberScheduled", "DaemonSet"}, {"spec", "podManagementPolicy", "StatefulSet"},
-		{"spec", "progressDeadlineSeconds", "Deployment"}, {"spec", "leaseDurationSeconds", "Lease"}, {"spec", "finalizers", "Namespace"},
-	} {
-		if parts[sign[0]][sign[1]] != nil {
-			var version string
-			_ = json.Unmarshal(top["apiVersion"], &version) // it may be absent too
-			return metav1.TypeMeta{Kind: sign[2], APIVersion: version}
-		}
-	}
-	switch hooks := string(top["webhooks"]); {
-	case strings.Contains(hooks, `"reinvocationPolicy"`):
-		return metav1.TypeMeta{Kind: "MutatingWebhookConfiguration"}
-	case hooks != "":
-		return metav1.TypeMeta{Kind: "ValidatingWebhookConfiguration"}
-	case strings.Contains(string(top["metadata"]), "machineconfiguration.openshift.io/currentConfig"):
-		return metav1.TypeMeta{Kind: "Node"}
-	}
-	return metav1.TypeMeta{}
 }
