@@ -3,16 +3,19 @@ package main
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
 	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/dump"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 )
 
@@ -27,6 +30,7 @@ type app struct {
 	artifactDir             string
 	output                  string
 	labelFilter             string
+	formats                 report.Formats
 }
 
 func (a *app) addFlags(root *cobra.Command) {
@@ -37,12 +41,17 @@ func (a *app) addFlags(root *cobra.Command) {
 	flags.StringVar(&a.artifactDir, "artifact-dir", "", "the `folder` for the recording and the reports (default: $ARTIFACT_DIR, else for run and watch a new one under ./artifacts)")
 	flags.StringVarP(&a.output, "output", "o", "text", "text, or json for the report alone")
 	flags.StringVar(&a.labelFilter, "label-filter", "", "a Ginkgo label `expression` that selects the checks")
+	flags.BoolVar(&a.formats.NoFlakes, "no-flakes", false, "write a warning to junit as a pass, not as a case that both fails and passes")
+	flags.BoolVar(&a.formats.Intervals, "intervals", false, "also write the timeline in openshift/origin's intervals JSON")
 }
 
-func (a *app) validate() error {
+func (a *app) validate(command string) error {
 	a.artifactDir = cmp.Or(a.artifactDir, os.Getenv("ARTIFACT_DIR"))
-	if a.output != "text" && a.output != "json" {
-		return fmt.Errorf("-o is text or json, not %q", a.output)
+	if a.output != "text" && a.output != "json" && (a.output != "markdown" || command != "summary") {
+		return fmt.Errorf("-o is text or json, and for summary also markdown, but not %q", a.output)
+	}
+	if a.formats.Intervals && a.artifactDir == "" && command == "explain" {
+		return errors.New("--intervals writes a file, so it needs --artifact-dir")
 	}
 	return nil
 }
@@ -63,25 +72,34 @@ func (a *app) loadConfig(base config.Config) (config.Config, error) {
 	return base.With(a.configFile, text)
 }
 
-// publish saves a report if there is an artifact folder, prints it, and sets the exit code.
-func (a *app) publish(r *report.Report) error {
+// publish saves a report if there is an artifact folder, prints it, and sets the exit code. That of a run just recorded keeps to one screen.
+func (a *app) publish(r *report.Report, recorded bool) error {
 	var paths []string
-	var saveErr error
+	var saveErr, printErr error
 	if a.artifactDir != "" {
-		paths, saveErr = r.Save(a.artifactDir)
+		paths, saveErr = r.Save(a.artifactDir, a.formats)
 	}
-	write := r.WriteText
-	if a.output == "json" {
-		write = r.WriteJSON
-	} else {
+	if recorded {
+		paths = append(paths, filepath.Join(a.artifactDir, dump.RecordingName))
 		fmt.Fprintln(a.stderr)
 	}
-	if err := errors.Join(saveErr, write(a.stdout)); err != nil {
+	if a.output == "json" {
+		printErr = r.WriteJSON(a.stdout)
+	} else {
+		printErr = r.WriteText(a.stdout, report.TextStyle{Palette: paletteOf(a.stdout), Brief: recorded && saveErr == nil})
+	}
+	if err := errors.Join(saveErr, printErr); err != nil {
 		return fmt.Errorf("writing the reports: %w", err)
 	}
 	if len(paths) > 0 {
-		fmt.Fprintln(a.stderr, "Reports:", strings.Join(paths, ", "))
+		fmt.Fprintln(a.stderr, "Reports:", strings.Join(paths, "\n         "))
 	}
 	a.exitCode = r.ExitCode()
 	return nil
+}
+
+func printJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
 }

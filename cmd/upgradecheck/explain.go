@@ -44,7 +44,7 @@ func (a *app) explainCommand() *cobra.Command {
 					return err
 				}
 			}
-			return a.publish(r)
+			return a.publish(r, false)
 		},
 	}
 	command.Flags().BoolVar(&noLogs, "no-logs", false, "read no pod log of a dump or a cluster")

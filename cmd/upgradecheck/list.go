@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -48,9 +47,7 @@ func (a *app) listChecks() error {
 
 func printList[T any](a *app, items []T, columns func(T) []string) error {
 	if a.output == "json" {
-		encoder := json.NewEncoder(a.stdout)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(items)
+		return printJSON(a.stdout, items)
 	}
 	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
 	for _, item := range items {

@@ -39,10 +39,10 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		Short:         "Upgrade an OpenShift or Kubernetes cluster, record it, and say why it failed",
 		Long:          "Upgrade an OpenShift or Kubernetes cluster, record it, and say why it failed.\n\nExit codes: 0 passed, 1 an invariant failed, 2 could not run, 3 inconclusive.",
 		SilenceErrors: true, SilenceUsage: true,
-		PersistentPreRunE: func(*cobra.Command, []string) error { return a.validate() },
+		PersistentPreRunE: func(command *cobra.Command, _ []string) error { return a.validate(command.Name()) },
 	}
 	a.addFlags(root)
-	root.AddCommand(a.runCommand(), a.watchCommand(), a.preflightCommand(), a.explainCommand(), a.labCommand(), a.listCommand(), a.cleanupCommand())
+	root.AddCommand(a.runCommand(), a.watchCommand(), a.preflightCommand(), a.explainCommand(), a.labCommand(), a.listCommand(), a.cleanupCommand(), a.summaryCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

@@ -122,7 +122,7 @@ func TestExplain(t *testing.T) {
 	if code, stdout, _ := invoke(t, "explain r.jsonl --config strict.yaml"); code != 1 || !strings.Contains(stdout, "over the limit of 4m") {
 		t.Errorf("exit %d: %s", code, stdout)
 	}
-	if files, _ := os.ReadDir("out"); len(files) != 2 {
+	if files, _ := os.ReadDir("out"); len(files) != 3 {
 		t.Errorf("$ARTIFACT_DIR holds %v", files)
 	}
 }
@@ -136,4 +136,34 @@ func TestList(t *testing.T) {
 			t.Errorf("list %s is not JSON: %s", catalogue, stdout)
 		}
 	}
+}
+
+func TestSummaryFindsEachRunOnceAndSaysWhatItCannotRead(t *testing.T) {
+	workIn(t, "https://127.0.0.1:1")
+	for dir, seconds := range map[string]int{"new/a": 60, "new/deep/b": 60, "old/a": 10, "old/b": 10, "new/broken": 0, "new/killed": 0, "new/future": 0} {
+		if err := os.MkdirAll(dir, 0o750); err != nil {
+			t.Fatal(err)
+		}
+		if seconds > 0 {
+			write(t, dir+"/report.json", fmt.Sprintf(`{"version":1,"verdict":"pass","hops":[{"operators":[{"name":"dns","done":true,"workSeconds":%d}]}]}`, seconds))
+		}
+	}
+	write(t, "new/broken/report.json", "{")
+	write(t, "new/future/report.json", `{"version":99}`)
+	write(t, "new/killed/recording.jsonl", `{"time":"2026-01-01T00:00:00Z","type":"HEADER","header":{"version":1}}`)
+	for _, line := range []string{"summary new new/a --baseline old/a old/b", "summary --baseline old new"} {
+		code, stdout, stderr := invoke(t, line+" -o markdown")
+		for _, want := range []string{"3 runs", "2 passed, 0 failed, 1 inconclusive", "| 10s | 1m | by 50s | dns |", "new/broken: report.json", "use a newer one"} {
+			if code != 0 || !strings.Contains(stdout, want) {
+				t.Errorf("%s: exit %d, and no %q in\n%s%s", line, code, want, stdout, stderr)
+			}
+		}
+	}
+	if code, _, stderr := invoke(t, "summary new --emit-budgets=budgets.yaml"); code != 0 {
+		t.Fatal(stderr)
+	}
+	wantRefusal(t, "summary new --emit-budgets=budgets.yaml", "file exists")
+	wantRefusal(t, "summary new --emit-budgets other.yaml", "--emit-budgets=FILE")
+	wantRefusal(t, "summary new/broken", "no run can be read")
+	wantRefusal(t, "summary", "needs a folder")
 }

@@ -30,7 +30,7 @@ func (a *app) preflightCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.publish(r)
+			return a.publish(r, false)
 		},
 	}
 	command.Flags().StringVar(&version, "to", "", "the `version` that you plan to upgrade to; Upgradeable=False does not block a patch update")

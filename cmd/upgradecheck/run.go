@@ -117,7 +117,8 @@ func (a *app) run(ctx context.Context, f runFlags) (err error) {
 	if f.DryRun {
 		a.artifactDir = ""
 	}
-	return a.publish(r)
+	// A report of preflight has no recording, and is all that the user gets.
+	return a.publish(r, !r.Snapshot)
 }
 
 // planFaults adds the flags' faults to the config's, and draws the random ones.

@@ -34,7 +34,7 @@ func (a *app) watchCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.publish(r)
+			return a.publish(r, true)
 		},
 	}
 	live.add(command)
@@ -75,6 +75,6 @@ func (a *app) liveOptions(f liveFlags, base config.Config) (run.Options, error) 
 	}
 	return run.Options{
 		Config: settings, ArtifactDir: a.artifactDir, LabelFilter: a.labelFilter,
-		Timeout: f.timeout, FailFast: f.failFast, NoLogs: f.noLogs, Progress: a.stderr,
+		Timeout: f.timeout, FailFast: f.failFast, NoLogs: f.noLogs, Progress: a.stderr, Terminal: terminalOf(a.stderr),
 	}, nil
 }

@@ -151,6 +151,11 @@ func (s scene) precondition(span timeline.Span, message string) Cause {
 		remedies, cause.Chain = append(remedies, remedy), append(cause.Chain, link)
 	}
 	cv := s.t.Version().At(s.at)
+	if history := cv.Status.History; message == "" && len(history) > 0 && history[0].State != configv1.CompletedUpdate {
+		cause.Summary, cause.Remedy = "the cluster is still moving to "+words.Excerpt(cmp.Or(history[0].Version, history[0].Image)), "let that finish; `upgradecheck explain` says what holds it up"
+		cause.Chain = []Link{s.link(s.get(versionRef()), "history[0].state is Partial", "ClusterVersion says: %s", s.headline(s.at))}
+		return cause
+	}
 	upgradeable := timeline.Condition(cv.Status.Conditions, configv1.OperatorUpgradeable)
 	if n := len(slices.DeleteFunc(slices.Clone(cv.Spec.Overrides), func(o configv1.ComponentOverride) bool { return !o.Unmanaged })); n > 0 {
 		blocks("spec.overrides marks parts of the cluster as unmanaged, which blocks upgrades",

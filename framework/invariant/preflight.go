@@ -36,7 +36,7 @@ func AcceptAnUpgrade() Invariant[Cluster] {
 			return result(Inconclusive, "ClusterVersion has no history")
 		}
 		if current := cv.Status.History[0]; current.State != configv1.CompletedUpdate {
-			return result(Fail, "the cluster is still moving to %s", cmp.Or(current.Version, current.Image))
+			return result(Fail, "the cluster is still moving to %s", cmp.Or(current.Version, current.Image)).about(c.violation(Precondition, ""))
 		}
 		from, fromErr := semver.Parse(cv.Status.Desired.Version)
 		to, toErr := semver.Parse(c.Target)

@@ -27,10 +27,11 @@ type Hop struct {
 	CompletedSeconds *float64 `json:"completedSeconds"`
 	Superseded       bool     `json:"superseded,omitempty"`
 	// Estimated is set when the figures come from a snapshot.
-	Estimated bool       `json:"estimated,omitempty"`
-	Operators []Operator `json:"operators"`
-	Pools     []Pool     `json:"pools"`
-	Nodes     []Node     `json:"nodes"`
+	Estimated    bool       `json:"estimated,omitempty"`
+	Operators    []Operator `json:"operators"`
+	Pools        []Pool     `json:"pools"`
+	Nodes        []Node     `json:"nodes"`
+	CriticalPath []Step     `json:"criticalPath"`
 }
 
 // Acknowledgement is timed from the request.
@@ -163,7 +164,7 @@ func newHop(t *timeline.Timeline, u *invariant.Upgrade) Hop {
 		From: u.From.String(), To: u.To.String(), Image: u.To.Image, Requested: u.Requested,
 		Acknowledgement:  Acknowledgement{LeaseHolders: []LeaseHolder{}, Restarts: len(u.Acknowledgement.Restarts)},
 		CompletedSeconds: secondsBetween(u.Accepted, u.Completed), Superseded: !u.Superseded.IsZero(), Estimated: u.Estimated,
-		Operators: []Operator{}, Pools: []Pool{}, Nodes: []Node{},
+		Operators: []Operator{}, Pools: []Pool{}, Nodes: []Node{}, CriticalPath: criticalPath(u),
 	}
 	if !u.RequestUnseen {
 		hop.Acknowledgement.SeenSeconds = secondsBetween(u.Requested, u.Acknowledgement.Seen)

@@ -16,14 +16,14 @@ import (
 func parse(t *testing.T, r *Report) []junit.Testcase {
 	t.Helper()
 	var encoded bytes.Buffer
-	if err := r.WriteJUnit(&encoded); err != nil {
+	if err := r.WriteJUnit(&encoded, Formats{}); err != nil {
 		t.Fatal(err)
 	}
-	var suites junit.Testsuites
-	if err := xml.Unmarshal(encoded.Bytes(), &suites); err != nil {
+	var suite junit.Testsuite
+	if err := xml.Unmarshal(encoded.Bytes(), &suite); err != nil {
 		t.Fatalf("%v in %q", err, encoded.String())
 	}
-	return suites.Suites[0].Testcases
+	return suite.Testcases
 }
 
 func TestJUnitShowsEachOutcome(t *testing.T) {
@@ -46,14 +46,14 @@ func TestJUnitShowsEachOutcome(t *testing.T) {
 			got = append(got, c.Name)
 		}
 	}
-	if want := "p, s skipped, w cause=PoolPaused: it is|late, w, i inconclusive: unseen, f cause=PoolPaused: it is|too late"; strings.Join(got, ", ") != want {
+	if want := "p, s skipped, w cause=PoolPaused: it is|late, w, i cause=Unknown: inconclusive: unseen, f cause=PoolPaused: it is|too late"; strings.Join(got, ", ") != want {
 		t.Errorf("got %q, want %q", strings.Join(got, ", "), want)
 	}
 }
 
 func TestAnInconclusiveRunIsNeverGreen(t *testing.T) {
 	cases := parse(t, &Report{Verdict: invariant.Inconclusive, Missing: []string{"interrupted"}, Checks: []Check{{Name: "p", Result: invariant.Pass}}})
-	if last := cases[len(cases)-1]; last.Failure == nil || last.Failure.Data != "inconclusive: interrupted" {
+	if last := cases[len(cases)-1]; last.Failure == nil || last.Failure.Data != "cause=Unknown: inconclusive: interrupted" {
 		t.Errorf("got %+v", cases)
 	}
 }
@@ -75,8 +75,17 @@ func TestClusterTextStaysText(t *testing.T) {
 			t.Errorf("%q came back as %+v", text, cases)
 		}
 		var screen strings.Builder
-		if err := r.WriteText(&screen); err != nil || strings.ContainsAny(screen.String(), "\x00\x1b\r\u009b") {
+		if err := r.WriteText(&screen, TextStyle{}); err != nil || strings.ContainsAny(screen.String(), "\x00\x1b\r\u009b") {
 			t.Errorf("%q reaches the terminal as %q (%v)", text, screen.String(), err)
 		}
+	}
+}
+
+func TestNoFlakesMakesAWarningAPassThatStillExplains(t *testing.T) {
+	var out strings.Builder
+	r := &Report{Checks: []Check{{Name: "w", Result: invariant.Warn, Message: "late"}}}
+	if err := r.WriteJUnit(&out, Formats{NoFlakes: true}); err != nil || strings.Count(out.String(), "<testcase") != 1 ||
+		strings.Contains(out.String(), "<failure") || !strings.Contains(out.String(), "late") {
+		t.Errorf("%s (%v)", &out, err)
 	}
 }

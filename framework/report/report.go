@@ -17,8 +17,8 @@ import (
 	"github.com/upgradecheck/upgradecheck/monitors/drain"
 )
 
-// formatVersion is that of report.json.
-const formatVersion = 1
+// Version is that of report.json.
+const Version = 1
 
 // Report is report.json. Durations are in seconds and times in UTC.
 type Report struct {
@@ -36,6 +36,8 @@ type Report struct {
 	Disruption []Disruption     `json:"disruption"`
 	Faults     []Fault          `json:"faults"`
 	Missing    []string         `json:"missing"`
+
+	lanes []*lane
 }
 
 // Check is one spec's result.
@@ -56,7 +58,7 @@ func Build(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrade,
 	}
 	diagnosis := diagnose.Explain(t, c, upgrades, results)
 	r := &Report{
-		Version: formatVersion, Verdict: invariant.Pass, From: t.Start, To: t.End, Snapshot: t.Snapshot(),
+		Version: Version, Verdict: invariant.Pass, From: t.Start, To: t.End, Snapshot: t.Snapshot(),
 		Hops: []Hop{}, Checks: []Check{}, Causes: append([]diagnose.Cause{}, diagnosis.Causes...),
 		Disruption: disruption(t, c, upgrades), Faults: []Fault{}, Missing: missing(t),
 	}
@@ -91,7 +93,7 @@ func Build(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrade,
 			r.Hops = append(r.Hops, newHop(t, u))
 		}
 	}
-	r.State = state(t, upgrades, results)
+	r.State, r.lanes = state(t, upgrades, results), lanes(t, upgrades)
 	return r
 }
 

@@ -12,17 +12,54 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
 )
 
-const (
-	slowestShown = 3
-	checksShown  = 8
-)
+const slowestShown = 3
 
-// WriteText writes the summary that a run ends with.
-func (r *Report) WriteText(w io.Writer) error {
+// TextStyle says how to write for a terminal.
+type TextStyle struct {
+	Palette Palette
+	// Brief keeps to one screen, for when the artifacts have the rest.
+	Brief bool
+}
+
+// WriteText writes the results for people, the verdict last, where the eye rests.
+func (r *Report) WriteText(w io.Writer, style TextStyle) error {
+	parts := []string{words.Plain(r.figures()), r.checksText(style)}
+	for i, cause := range r.Causes {
+		text := cause.String()
+		if style.Brief && i > 0 {
+			text = cause.FirstLine()
+		}
+		first, rest, _ := strings.Cut(words.Plain(text)+"\n", "\n")
+		if parts = append(parts, style.Palette.bold(first)+"\n"+rest); style.Brief && i == 3 && len(r.Causes) > 4 {
+			parts = append(parts, fmt.Sprintf("and %d more causes, in the reports\n", len(r.Causes)-4))
+			break
+		}
+	}
+	if len(r.Missing) > 0 {
+		parts = append(parts, words.Plain("Missing: "+r.missingSummary(style)+"\n"))
+	}
+	var counts []string
+	for _, outcome := range outcomes {
+		if n := len(r.checksWith(outcome)); n > 0 {
+			counts = append(counts, fmt.Sprintf("%d %s", n, outcome))
+		}
+	}
+	parts = append(parts, fmt.Sprintf("%s: %s; state %s\n", style.Palette.outcome(r.Verdict, strings.ToUpper(string(r.Verdict))), strings.Join(counts, ", "), r.State))
+	_, err := io.WriteString(w, strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n"))
+	return err
+}
+
+var outcomes = []invariant.Outcome{invariant.Fail, invariant.Inconclusive, invariant.Warn, invariant.Pass, invariant.Skip}
+
+func (r *Report) checksWith(outcome invariant.Outcome) []Check {
+	return slices.DeleteFunc(slices.Clone(r.Checks), func(c Check) bool { return c.Result != outcome })
+}
+
+func (r *Report) figures() string {
 	var text strings.Builder
 	if r.Snapshot {
 		fmt.Fprintf(&text, "A snapshot of %s. Times are estimates, from the objects' own timestamps.\n", r.To.Format(time.DateTime+" MST"))
-		if r.State == "idle" && len(r.Hops) == 0 && r.Verdict == invariant.Pass && !strings.HasPrefix(r.Checks[0].Name, "[preflight]") {
+		if r.State == "idle" && r.Verdict == invariant.Pass && !strings.HasPrefix(r.Checks[0].Name, "[preflight]") {
 			text.WriteString("It shows no upgrade; `upgradecheck preflight` looks for what would block one.\n")
 		}
 	}
@@ -39,52 +76,45 @@ func (r *Report) WriteText(w io.Writer) error {
 	for _, f := range r.Faults {
 		text.WriteString("  " + f.summary() + "\n")
 	}
-	var counts []string
-	for _, outcome := range []invariant.Outcome{invariant.Fail, invariant.Inconclusive, invariant.Warn, invariant.Pass, invariant.Skip} {
-		checks := slices.DeleteFunc(slices.Clone(r.Checks), func(c Check) bool { return c.Result != outcome })
-		if len(checks) > 0 {
-			counts = append(counts, fmt.Sprintf("%d %s", len(checks), outcome))
-		}
-		if len(checks) > 0 && outcome.Worse(invariant.Pass) {
-			text.WriteString("\n" + listChecks(checks))
-		}
-	}
-	for _, cause := range r.Causes {
-		fmt.Fprintf(&text, "\n%s\n", cause)
-	}
-	if len(r.Missing) > 0 {
-		fmt.Fprintf(&text, "\nMissing: %s\n", r.missingSummary())
-	}
-	fmt.Fprintf(&text, "\n%s: %s; state %s\n", strings.ToUpper(string(r.Verdict)), strings.Join(counts, ", "), r.State)
-	_, err := io.WriteString(w, words.Plain(text.String()))
-	return err
+	return text.String()
 }
 
-func (r *Report) missingSummary() string {
-	var kinds, others []string
+func (r *Report) checksText(style TextStyle) string {
+	checks := slices.Concat(r.checksWith(invariant.Fail), r.checksWith(invariant.Inconclusive), r.checksWith(invariant.Warn))
+	shown := 16
+	if style.Brief {
+		shown = 3
+	}
+	var text strings.Builder
+	for _, check := range checks[:min(len(checks), shown)] {
+		message := words.Plain(check.Message)
+		if first, _, more := strings.Cut(message, "\n"); more && style.Brief {
+			message = first + " …"
+		}
+		fmt.Fprintf(&text, "%s %s\n  %s\n", style.Palette.outcome(check.Result, strings.ToUpper(string(check.Result))), words.Plain(check.Name), strings.ReplaceAll(message, "\n", "\n  "))
+	}
+	if len(checks) > shown {
+		fmt.Fprintf(&text, "and %d more that did not pass\n", len(checks)-shown)
+	}
+	return text.String()
+}
+
+func (r *Report) missingSummary(style TextStyle) string {
+	var kinds, lines []string
 	for _, entry := range r.Missing {
 		if kind, ok := strings.CutSuffix(entry, " were not collected"); ok {
 			kinds = append(kinds, kind)
 		} else {
-			others = append(others, entry)
+			lines = append(lines, entry)
 		}
 	}
 	if len(kinds) > 0 {
-		others = append(others, strings.Join(kinds, ", ")+" were not collected")
+		lines = append(lines, strings.Join(kinds, ", ")+" were not collected")
 	}
-	return strings.Join(others, "\n         ")
-}
-
-func listChecks(checks []Check) string {
-	var text strings.Builder
-	for i, check := range checks {
-		if i == checksShown {
-			fmt.Fprintf(&text, "and %d more\n", len(checks)-i)
-			break
-		}
-		fmt.Fprintf(&text, "%s %s\n  %s\n", strings.ToUpper(string(check.Result)), check.Name, strings.ReplaceAll(check.Message, "\n", "\n  "))
+	if n := len(lines); style.Brief && n > 3 {
+		lines = append(lines[n-2:], fmt.Sprintf("and %d more", n-2))
 	}
-	return text.String()
+	return strings.Join(lines, "\n         ")
 }
 
 func (h Hop) summary() string {
@@ -101,7 +131,6 @@ func (h Hop) summary() string {
 		facts = append(facts, "not completed")
 	}
 	text := fmt.Sprintf("Upgrade from %s to %s: %s\n", h.From, h.To, strings.Join(facts, ", "))
-
 	timed := slices.DeleteFunc(slices.Clone(h.Operators), func(o Operator) bool { return o.WorkSeconds == nil })
 	slices.SortStableFunc(timed, func(a, b Operator) int { return cmp.Compare(*b.WorkSeconds, *a.WorkSeconds) })
 	var slowest []string

@@ -38,6 +38,7 @@ func (s *session) follow(ctx context.Context) recording.EndReason {
 		results := u.Results()
 		s.narrator.narrate(&s.timeline, u)
 		established := s.narrator.announce(s.timeline.End, diagnose.Established(&s.timeline, s.Config, u, results))
+		s.narrator.refresh(u)
 		pause := min(max(shortestPause, 10*time.Since(began)), longestPause)
 		// A problem may heal and take its pods with it, so their logs are read now.
 		s.recordLogs(ctx, established)

@@ -11,6 +11,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
 	"github.com/upgradecheck/upgradecheck/framework/internal/words"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 )
 
@@ -22,11 +23,21 @@ const (
 
 // narrator prints each step of an upgrade once, and each cause as it comes and goes.
 type narrator struct {
-	out    io.Writer
+	out io.Writer
+	// screen is nil unless out is a terminal.
+	screen *screen
 	spoke  time.Time
 	told   map[string]bool
 	causes map[string]announced
 	looked time.Time
+}
+
+func newNarrator(out io.Writer, terminal *Terminal) narrator {
+	if terminal == nil {
+		return narrator{out: out}
+	}
+	s := &screen{Terminal: *terminal, out: out}
+	return narrator{out: s, screen: s}
 }
 
 type announced struct {
@@ -67,7 +78,7 @@ func (n *narrator) narrate(t *timeline.Timeline, u *invariant.Upgrade) {
 			n.say(s.at, "%s", s.text)
 		}
 	}
-	if t.End.Sub(n.spoke) >= heartbeat {
+	if n.screen == nil && t.End.Sub(n.spoke) >= heartbeat {
 		n.say(t.End, "%s", status(u))
 	}
 }
@@ -122,29 +133,22 @@ func faultSteps(t *timeline.Timeline) (all []step) {
 }
 
 func status(u *invariant.Upgrade) string {
-	var waits []string
-	switch {
-	case u.None || !u.Window.Open:
+	if u.None || !u.Window.Open {
 		return "waiting for an upgrade"
-	case u.Accepted.IsZero():
-		return "waiting for the request to be accepted, for " + words.Duration(u.Acknowledgement.Wait.Length())
-	case !u.Finished.IsZero():
-		return "waiting for the operators to settle, for " + words.Duration(u.Settling.Length())
 	}
-	for _, o := range u.Operators {
-		if o.Work.Open {
-			waits = append(waits, "operator "+o.Name)
-		}
+	return "waiting on " + report.WaitingOn(u)
+}
+
+// refresh redraws the live view, if there is one.
+func (n *narrator) refresh(u *invariant.Upgrade) {
+	if n.screen == nil {
+		return
 	}
-	for _, pool := range u.Pools {
-		if pool.Work.Open && !pool.Paused {
-			waits = append(waits, fmt.Sprintf("pool %s (%d of %d)", pool.Name, pool.Updated, pool.Machines))
-		}
+	var causes []diagnose.Cause
+	for _, key := range slices.Sorted(maps.Keys(n.causes)) {
+		causes = append(causes, n.causes[key].Cause)
 	}
-	if len(waits) == 0 {
-		waits = []string{"the cluster-version operator"}
-	}
-	return fmt.Sprintf("waiting on %s; last progress %s ago", words.List(waits), words.Duration(u.Quiet.Length()))
+	n.screen.show(report.Live(u, causes, n.screen.Palette))
 }
 
 // announce prints the causes that are new and those that have cleared, and returns the new ones.
@@ -165,7 +169,11 @@ func (n *narrator) announce(now time.Time, causes []diagnose.Cause) (fresh []dia
 }
 
 // finish clears what had gone at the last look, since it cannot come back now.
-func (n *narrator) finish() { n.clear(n.looked) }
+func (n *narrator) finish() {
+	if n.clear(n.looked); n.screen != nil {
+		n.screen.show(nil)
+	}
+}
 
 func (n *narrator) clear(unseenSince time.Time) {
 	for _, key := range slices.Sorted(maps.Keys(n.causes)) {

@@ -32,6 +32,8 @@ type Options struct {
 	// Seed picks the victims of the config's faults.
 	Seed     uint64
 	Progress io.Writer
+	// Terminal, if Progress is one, gets a live view.
+	Terminal *Terminal
 }
 
 // UpgradeOptions add what only Upgrade needs.

@@ -44,7 +44,7 @@ func startSession(ctx context.Context, c *cluster.Cluster, o Options, command st
 		return nil, err
 	}
 	path := file.Name()
-	s := &session{Options: o, cluster: c, file: file, out: recording.NewWriter(file), narrator: narrator{out: o.Progress}, faults: &disruption.Injector{}}
+	s := &session{Options: o, cluster: c, file: file, out: recording.NewWriter(file), narrator: newNarrator(o.Progress, o.Terminal), faults: &disruption.Injector{}}
 	s.out.Append(recording.Entry{Type: recording.TypeHeader, Header: &recording.Header{
 		Version: recording.Version, Command: command, Server: c.Server, Config: o.Config.Effective(), LabelFilter: o.LabelFilter, Seed: o.Seed, Probes: collect.Backends(),
 	}})

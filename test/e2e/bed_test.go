@@ -43,7 +43,7 @@ func onBed(t *testing.T) *standingLab {
 	if os.Getenv(cgroupVariable) != "" {
 		return startBed(t)
 	}
-	if lack := bedLacks(); lack != "" && os.Getenv("UPGRADECHECK_REQUIRE_BED") != "" {
+	if lack := bedLacks(); lack != "" && os.Getenv("UPGRADECHECK_REQUIRE_TOOLS") != "" {
 		t.Fatal("the kubelet test bed needs " + lack)
 	} else if lack != "" {
 		t.Skip("the kubelet test bed needs " + lack)

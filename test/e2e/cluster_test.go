@@ -5,11 +5,13 @@ package e2e
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -101,6 +103,19 @@ func (p *process) answering(answer string) *process {
 	return p
 }
 
+// onTerminal runs with a terminal as its standard error.
+func (p *process) onTerminal(env string) *process {
+	p.t.Helper()
+	terminal, tty, err := pty.Open()
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	p.t.Cleanup(func() { _, _ = terminal.Close(), tty.Close() })
+	p.cmd.Stderr, p.cmd.Env = tty, append(p.cmd.Env, "TERM=xterm", env)
+	go func() { _, _ = io.Copy(&p.stderr, terminal) }()
+	return p.start()
+}
+
 func realCRDs(t *testing.T) (args []string) {
 	t.Helper()
 	dir, err := exec.CommandContext(t.Context(), "go", "list", "-m", "-f", "{{.Dir}}", "github.com/openshift/api").Output()
@@ -148,11 +163,19 @@ func TestRunAndWatchWithTheRealCRDs(t *testing.T) {
 		t.Fatalf("the cluster was changed: %+v", cv.Spec)
 	}
 
-	watch := l.start("watch").says("waiting for an upgrade")
+	watch := l.prepare("watch").onTerminal("NO_COLOR=1").says("waiting for an upgrade")
+	coloured := l.prepare("watch").onTerminal("NO_COLOR=").says("waiting for an upgrade")
 	run := l.prepare("run", "--to", "4.20.1").answering("y").says("accepted after")
 	l.start("run", "--to", "4.21.0").exits(2).says("already upgrading").says("watch")
 	run.exits(0).keepsPromises()
 	watch.exits(0).keepsPromises()
+	for _, part := range []string{"updating operators", "[############", "waiting on operator", "drains", "disruption kube-api new", "\x1b[J"} {
+		watch.says(part)
+	}
+	colour := regexp.MustCompile(`\x1b\[[0-9;]*m`)
+	if colour.MatchString(watch.stderr.String()) || !colour.MatchString(coloured.exits(0).stderr.String()) || strings.Contains(run.stderr.String()+run.stdout.String(), "\x1b") {
+		t.Error("want colour only on a terminal, and there only without NO_COLOR")
+	}
 	if r := watch.report(); r.State != "completed" || r.Hops[0].Acknowledgement.AcceptedSeconds == nil || len(r.Causes) > 0 {
 		t.Errorf("watch reports %+v", r)
 	}

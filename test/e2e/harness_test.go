@@ -174,11 +174,11 @@ func (p *process) report() (r report.Report) {
 
 func (p *process) junit() junit.Testsuite {
 	p.t.Helper()
-	var suites junit.Testsuites
-	if err := xml.Unmarshal(p.artifact("junit_upgrade.xml"), &suites); err != nil || len(suites.Suites) != 1 {
-		p.t.Fatalf("want one suite, got %d (%v)", len(suites.Suites), err)
+	var suite junit.Testsuite
+	if err := xml.Unmarshal(p.artifact("junit_upgrade.xml"), &suite); err != nil {
+		p.t.Fatal(err)
 	}
-	return suites.Suites[0]
+	return suite
 }
 
 // children are the lab's processes, known by its folder in their command lines.
@@ -202,11 +202,11 @@ func (p *process) leavesNothing() {
 // keepsPromises checks what holds for every finished run.
 func (p *process) keepsPromises() {
 	p.t.Helper()
-	replay := start(p.t, "explain", p.artifacts(), "-o", "json").exits(p.cmd.ProcessState.ExitCode())
-	if replay.stdout.String() != string(p.artifact("report.json")) {
-		p.t.Error("explain gives another report than the live run")
-	}
-	for _, name := range []string{"recording.jsonl", "report.json", "junit_upgrade.xml"} {
+	replay := start(p.t, "explain", filepath.Join(p.artifacts(), "recording.jsonl"), "--artifact-dir", "artifacts/again").exits(p.cmd.ProcessState.ExitCode())
+	for i, name := range []string{"recording.jsonl", "report.json", "junit_upgrade.xml", "upgrade-summary.html"} {
+		if i > 0 && !bytes.Equal(replay.artifact(name), p.artifact(name)) {
+			p.t.Errorf("explain gives another %s than the live run", name)
+		}
 		// The last is how a PEM file begins in a kubeconfig.
 		for _, secret := range []string{"lab-planted-credential", "PRIVATE KEY", "LS0tLS1CRUdJTi"} {
 			if bytes.Contains(p.artifact(name), []byte(secret)) {

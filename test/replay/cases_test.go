@@ -111,7 +111,7 @@ func liveCodes(t *testing.T, tl *timeline.Timeline) (codes []diagnose.Code) {
 func (want expectation) verify(t *testing.T, r *report.Report) {
 	t.Helper()
 	var text strings.Builder
-	if err := r.WriteText(&text); err != nil {
+	if err := r.WriteText(&text, report.TextStyle{}); err != nil {
 		t.Fatal(err)
 	}
 	defer func() {
@@ -184,16 +184,27 @@ func verifyExplained(t *testing.T, r *report.Report) {
 		}
 	}
 	var encoded bytes.Buffer
-	var suites junit.Testsuites
-	if err := r.WriteJUnit(&encoded); err != nil {
+	var suite junit.Testsuite
+	if err := r.WriteJUnit(&encoded, report.Formats{}); err != nil {
 		t.Fatal(err)
 	}
-	if err := xml.Unmarshal(encoded.Bytes(), &suites); err != nil {
+	if err := xml.Unmarshal(encoded.Bytes(), &suite); err != nil {
 		t.Fatal(err)
 	}
-	for _, testcase := range suites.Suites[0].Testcases {
-		if f := testcase.Failure; f != nil && f.Type == "fail" && !strings.HasPrefix(f.Data, "cause=") && !strings.HasPrefix(testcase.Name, "[preflight]") {
+	seen := map[string]bool{}
+	for _, testcase := range suite.Testcases {
+		if f := testcase.Failure; f != nil && !strings.HasPrefix(f.Data, "cause=") {
 			t.Errorf("the junit failure of %q names no cause: %s", testcase.Name, f.Data)
+		}
+		warned := slices.ContainsFunc(r.Checks, func(c report.Check) bool { return c.Name == testcase.Name && c.Result == invariant.Warn })
+		if (seen[testcase.Name] && !warned) || strings.ContainsAny(testcase.Name, "0123456789") {
+			t.Errorf("%q looks like a flake, or has a number in it", testcase.Name)
+		}
+		seen[testcase.Name] = true
+	}
+	for _, check := range r.Checks {
+		if check.Result == invariant.Fail && len(check.Causes) == 0 {
+			t.Errorf("%q fails with no cause", check.Name)
 		}
 	}
 }

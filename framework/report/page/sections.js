@@ -1,0 +1,58 @@
+const marks = {fail: "\u2717", inconclusive: "?", warn: "!", pass: "\u2713", skip: "\u2013"};
+const result = outcome => el("span.result." + outcome, marks[outcome] + " " + outcome.toUpperCase());
+const checksWith = outcome => report.checks.filter(check => check.result === outcome);
+const named = refs => refs.slice(0, 12).map(ref => (ref.namespace ? ref.namespace + "/" : "") + ref.name).join(", ") + (refs.length > 12 ? ` and ${refs.length - 12} more` : "");
+const part = (title, ...body) => body[0] ? [el("h3", title), ...body] : [];
+
+function verdict() {
+  const hops = report.hops.map(hop => `${hop.from} \u2192 ${hop.to}`).join(", then ");
+  const counts = Object.keys(marks).filter(outcome => checksWith(outcome).length).map(outcome => `${checksWith(outcome).length} ${outcome}`).join(", ");
+  const when = report.snapshot ? `a snapshot of ${report.to.substr(0, 19).replace("T", " ")} UTC, so times are estimates`
+    : `${report.from.substr(0, 19).replace("T", " ")} UTC, for ${duration((Date.parse(report.to) - began) / 1000)}`;
+  root.append(el("h1", result(report.verdict), " ", hops), el("p.faint", `State ${report.state} \u00b7 ${counts} \u00b7 ${when}`));
+  if (report.verdict === "inconclusive") {
+    const reasons = new Set([...report.missing.slice(-2), ...checksWith("inconclusive").map(check => check.message)]);
+    root.append(el("div.cause.inconclusive", el("b", "Evidence is missing, so this is neither a pass nor a failure."), [...reasons].slice(0, 4).map(why => el("p", why))));
+  }
+}
+
+function cause(c, index) {
+  const failed = checksWith("fail").some(check => (check.causes || []).includes(index));
+  const tags = [c.confidence, c.preexisting ? "older than the upgrade" : "", c.healed ? "has ended" : "", failed ? "" : "warning"].filter(Boolean);
+  const link = l => el("li", el("details", el(l.statement.includes("\n") ? "summary.table" : "summary", l.statement), el("p.faint", l.evidence), el("pre", l.command)));
+  return set(el("details.cause." + (failed ? "fail" : "warn"),
+    el("summary", c.code + ": " + c.summary, tags.map(tag => el("span.tag", tag))),
+    el("div.columns",
+      el("div", part("How it follows", el("ol", c.chain.map(link))), part("Not in the evidence", c.missing ? el("pre", c.missing) : "")),
+      el("div", part("What to try, least destructive first", ...c.remedy.split("\n").map(line => el("pre", "\u2022 " + line))),
+        part("Victims, not causes", c.victims.length ? el("p", named(c.victims)) : ""),
+        part("Also affected", c.affected.length ? el("p", named(c.affected)) : ""),
+        part("ClusterVersion said", c.headline ? el("p.faint", c.headline) : "")))), {open: index === 0});
+}
+
+function timeSpent(hop) {
+  const total = hop.criticalPath.reduce((sum, step) => sum + step.seconds, 0);
+  const label = step => ({acknowledgement: "waiting for acceptance", between: "between operators, in all", settling: "operators settling"})[step.kind] || step.kind + " " + step.name;
+  const row = step => {
+    const share = el("div");
+    share.style.width = step.seconds / total * 100 + "%";
+    return el("tr", el("td", label(step)), el("td.number", duration(step.seconds)), el("td.number", Math.round(step.seconds / total * 100) + "%"), el("td.share", share));
+  };
+  return [el("p.faint", `${hop.from} \u2192 ${hop.to}: ${duration(total)} along the critical path, on which each step waited for the one before`), el("table", hop.criticalPath.map(row))];
+}
+
+function checks() {
+  const row = check => el("tr", el("td", result(check.result)), el("td", check.name, el("div.message", check.message)), el("td.number", duration(check.seconds)));
+  root.append(el("h2", "Checks"), el("table", ["fail", "inconclusive", "warn"].flatMap(checksWith).map(row)));
+  for (const outcome of ["pass", "skip"].filter(outcome => checksWith(outcome).length)) {
+    root.append(el("details", el("summary", result(outcome), " " + checksWith(outcome).length), el("table", checksWith(outcome).map(row))));
+  }
+}
+
+verdict();
+root.append(...report.causes.map(cause));
+if (report.lanes.length) timeline();
+const timed = report.hops.filter(hop => hop.criticalPath.length);
+if (timed.length) root.append(el("h2", "Where the time went"), ...timed.flatMap(timeSpent));
+checks();
+if (report.missing.length) root.append(el("h2", "Missing evidence"), el("ul", report.missing.map(entry => el("li", entry))));

@@ -1,0 +1,48 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<testsuite name="Cluster upgrade" tests="15" failures="0" errors="0" id="0" time="1980.000" timestamp="2026-01-05T10:00:00Z">
+	<testcase name="[sig-cluster-lifecycle] Cluster version operator acknowledges upgrade" classname="upgrade" time="10.000">
+		<system-out><![CDATA[the request for 4.20.1 was accepted after 10s]]></system-out>
+	</testcase>
+	<testcase name="[sig-cluster-lifecycle] Cluster completes upgrade" classname="upgrade" time="1250.000">
+		<system-out><![CDATA[the upgrade to 4.20.1 completed in 20m50s]]></system-out>
+	</testcase>
+	<testcase name="[sig-cluster-lifecycle] cluster upgrade should complete in a reasonable time" classname="upgrade" time="1250.000">
+		<system-out><![CDATA[the upgrade to 4.20.1 took 20m50s]]></system-out>
+	</testcase>
+	<testcase name="Operator upgrade dns" classname="upgrade" time="240.000">
+		<system-out><![CDATA[dns reached 4.20.1 in 4m, after 8m50s queued]]></system-out>
+	</testcase>
+	<testcase name="[sig-cluster-lifecycle] clusteroperator/dns stays available and not degraded" classname="upgrade" time="0.000">
+		<system-out><![CDATA[dns stayed available and not Degraded]]></system-out>
+	</testcase>
+	<testcase name="Operator upgrade etcd" classname="upgrade" time="360.000">
+		<system-out><![CDATA[etcd reached 4.20.1 in 6m, after 50s queued]]></system-out>
+	</testcase>
+	<testcase name="[sig-cluster-lifecycle] clusteroperator/etcd stays available and not degraded" classname="upgrade" time="0.000">
+		<system-out><![CDATA[etcd stayed available and not Degraded]]></system-out>
+	</testcase>
+	<testcase name="Operator upgrade machine-config" classname="upgrade" time="420.000">
+		<system-out><![CDATA[machine-config reached 4.20.1 in 7m, after 13m50s queued]]></system-out>
+	</testcase>
+	<testcase name="[sig-cluster-lifecycle] clusteroperator/machine-config stays available and not degraded" classname="upgrade" time="0.000">
+		<system-out><![CDATA[machine-config stayed available and not Degraded]]></system-out>
+	</testcase>
+	<testcase name="[sig-cluster-lifecycle] ClusterOperators are available and not degraded after upgrade" classname="upgrade" time="0.000">
+		<system-out><![CDATA[every operator settled within 0s]]></system-out>
+	</testcase>
+	<testcase name="[sig-api-machinery] disruption/kube-api connection/new should be available throughout the test" classname="upgrade" time="0.000">
+		<system-out><![CDATA[kube-api answered all 32 samples over new connections]]></system-out>
+	</testcase>
+	<testcase name="[sig-api-machinery] disruption/kube-api connection/reused should be available throughout the test" classname="upgrade" time="0.000">
+		<system-out><![CDATA[kube-api answered all 32 samples over reused connections]]></system-out>
+	</testcase>
+	<testcase name="[sig-mco] Node drains are not blocked" classname="upgrade" time="60.000">
+		<system-out><![CDATA[3 drains, the longest 1m]]></system-out>
+	</testcase>
+	<testcase name="[sig-mco] Machine config pools complete upgrade" classname="upgrade" time="960.000">
+		<system-out><![CDATA[pool master took 5m and pool worker took 16m]]></system-out>
+	</testcase>
+	<testcase name="[sig-node] Nodes go unready at most once and only while being updated" classname="upgrade" time="0.000">
+		<system-out><![CDATA[3 of 3 nodes went unready, each once and while being updated]]></system-out>
+	</testcase>
+</testsuite>
