@@ -112,7 +112,7 @@ func TestWhatWasPastedAboveAFileIsPassedOver(t *testing.T) {
 	if _, err := io.WriteString(w, "patience: 7s\n"); errors.Join(err, w.Close()) != nil {
 		t.Fatal(err)
 	}
-	for _, text := range []string{"$ cat config.yaml\npatience: 7s", "[me@host ~]$ cat c\r\nWarning: old\r\npatience: 7s\r\n", packed.String()} {
+	for _, text := range []string{"$ cat config.yaml\npatience: 7s", "[me@host ~]$ cat c\r\nWarning: old\r\npatience: 7s\r\n", "```yaml\npatience: 7s\n```\n", packed.String()} {
 		if got := load(t, text).Patience.Duration; got != 7*time.Second {
 			t.Errorf("%q gives %s", text, got)
 		}

@@ -55,7 +55,7 @@ func (c Config) With(name string, text []byte) (Config, error) {
 
 const largestFile = 4 << 20
 
-// tidy unpacks and decodes a file, and blanks what was pasted above it, so that its lines keep their numbers.
+// tidy unpacks and decodes a file, and blanks what was pasted around it, so that its lines keep their numbers.
 func tidy(text []byte) ([]byte, error) {
 	if bytes.HasPrefix(text, []byte("\x1f\x8b")) {
 		unpacked, err := gzip.NewReader(bytes.NewReader(text))
@@ -72,6 +72,9 @@ func tidy(text []byte) ([]byte, error) {
 	text, err := io.ReadAll(pasted.UTF8(text, bytes.NewReader(text)))
 	lines := bytes.Split(pasted.Clean(text), []byte("\n"))
 	for i := 0; i < len(lines) && (len(lines[i]) == 0 || lines[i][0] == '#' || pasted.Chatter(lines[i])); i++ {
+		lines[i] = nil
+	}
+	for i := len(lines) - 1; i >= 0 && (len(lines[i]) == 0 || pasted.Chatter(lines[i])); i-- {
 		lines[i] = nil
 	}
 	return bytes.Join(lines, []byte("\n")), err

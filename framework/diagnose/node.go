@@ -115,6 +115,15 @@ func (s scene) member(node *corev1.Node) []Cause {
 		return causes
 	case drain.Draining(node) && (failed || s.lasting(series.Since(s.at, drain.Draining))):
 		return s.drain(node.Name)
+	case drain.Draining(node) && s.t.Snapshot() && series.Since(s.at, drain.Draining).Equal(s.at):
+		// Nothing dates this drain, so it may have only just begun.
+		causes := s.drain(node.Name)
+		for i := range causes {
+			if causes[i].Confidence == Confirmed {
+				causes[i].Confidence = Likely
+			}
+		}
+		return causes
 	case drain.Updating(node) && s.nodeStaysDown(node.Name):
 		return []Cause{s.nodeDown(node.Name)}
 	case failed:

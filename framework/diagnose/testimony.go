@@ -63,6 +63,10 @@ type plea struct {
 func (s scene) pleas(node string) []plea {
 	open := map[string]plea{}
 	draining := slices.DeleteFunc(timeline.At(s.at, s.t.Nodes.In("")), func(n *corev1.Node) bool { return !drain.Draining(n) })
+	// Old releases put the drain's last error on the node itself.
+	if object := s.t.Nodes.Series("", node).At(s.at); object != nil {
+		hear(drain.Annotation(object, "reason"), open, map[string]string{})
+	}
 	for _, log := range s.logsOf(mcoNamespace, s.drainers(node)) {
 		said, placed := map[string]plea{}, map[string]string{}
 		for line := range strings.Lines(log.Text) {
@@ -131,7 +135,7 @@ func (s scene) testified(p plea) Cause {
 	cause := Cause{
 		Code: DrainBlocked, Confidence: Likely, Subject: p.pod, group: "log " + cmp.Or(p.pod.Namespace, p.pod.Name),
 		Summary: fmt.Sprintf("pod %s is not evicted", p.pod),
-		Chain:   []Link{s.link(s.drainLog(), p.line, "The drain's log names pod %s: %s", p.pod, p.line)},
+		Chain:   []Link{s.link(s.drainLog(), p.line, "The drain's own error names pod %s: %s", p.pod, p.line)},
 		Missing: "that pod and its PDBs are not in the dump; add the output of this to it: " + look,
 		Remedy:  look + "   (shows what holds the pod; do not delete a PDB before you know what it protects)",
 	}

@@ -79,7 +79,7 @@ func placeOf(name string) place {
 var (
 	// A line of a recording begins so, in either order.
 	recordingStart = regexp.MustCompile(`^\s*\{\s*"(?:time"\s*:\s*"[^"]*"\s*,\s*"(?:type|object)"|type"\s*:\s*"[A-Z]+"\s*,\s*"time")`)
-	objectsStart   = regexp.MustCompile(`(?m)^(?:- )?(?:apiVersion|kind|items|metadata):(?: |\r?$)|^\s*[\[{][\s\[{]*"(?:apiVersion|kind|items|metadata|spec|status|count|involvedObject)"\s*:|^\s{1,8}"(?:apiVersion|metadata|items)"\s*:`)
+	objectsStart   = regexp.MustCompile(`\A\s+apiVersion: |(?m)^(?:- )?(?:apiVersion|kind|items|metadata):(?: |\r?$)|^\s*[\[{][\s\[{]*"(?:apiVersion|kind|items|metadata|spec|status|count|involvedObject)"\s*:|^\s{1,8}"(?:apiVersion|metadata|items)"\s*:`)
 	tableHeading   = regexp.MustCompile(`(?m)^(?:NAMESPACE +)?(?:NAME|LAST SEEN)(?:\s+[A-Z][A-Z()/-]+)+\s*$`)
 	description    = regexp.MustCompile(`(?m)^Name: +\S+\r?\n(?:Namespace|Roles|Labels):`)
 )

@@ -32,8 +32,18 @@ var (
 	logStart = regexp.MustCompile(`^==== START logs for container (\S+) of pod ([^/\s]+)/(\S+) ====`)
 )
 
+// outdent undoes the indent that a mail or a ticket gives to every line.
+func outdent(text []byte) []byte {
+	body := bytes.TrimLeft(text, "\n")
+	indent := body[:len(body)-len(bytes.TrimLeft(body, " "))]
+	if len(indent) == 0 {
+		return text
+	}
+	return bytes.ReplaceAll(append([]byte("\n"), text...), append([]byte("\n"), indent...), []byte("\n"))[1:]
+}
+
 func (s *splitter) split(text []byte) {
-	s.text = pasted.Clean(text)
+	s.text = outdent(pasted.Clean(text))
 	for s.at < len(s.text) {
 		rest := s.text[s.at:]
 		line, _, _ := bytes.Cut(rest, []byte("\n"))

@@ -78,7 +78,7 @@ func requestTime(object Object) (kept []metav1.ManagedFieldsEntry) {
 		return nil
 	}
 	for _, entry := range object.GetManagedFields() {
-		if entry.FieldsV1 != nil && bytes.Contains(entry.FieldsV1.Raw, []byte(`"f:desiredUpdate"`)) {
+		if entry.FieldsV1 != nil && bytes.Contains(entry.FieldsV1.GetRawBytes(), []byte(`"f:desiredUpdate"`)) {
 			kept = append(kept, metav1.ManagedFieldsEntry{Time: entry.Time})
 		}
 	}

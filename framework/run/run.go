@@ -97,6 +97,9 @@ func Upgrade(ctx context.Context, c *cluster.Cluster, o UpgradeOptions) (*report
 	reason := recording.EndError
 	if err = s.begin(ctx, request); err == nil {
 		reason = s.follow(ctx)
+	} else if ctx.Err() != nil {
+		// Faults may have fired already, so even this run has something to report.
+		reason, err = recording.EndInterrupted, nil
 	}
 	s.conclude(ctx, request, o.KeepRequest)
 	if finishErr := s.finish(ctx, reason); err != nil || finishErr != nil {

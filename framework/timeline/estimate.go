@@ -1,7 +1,6 @@
 package timeline
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -46,8 +45,9 @@ func backdate[T any](t *Timeline, store *Store[T], clone func(*T) *T, past func(
 			}
 			o.undo(object)
 		}
-		series.Changes = append(changes, Change[T]{Time: created, Object: object})
-		slices.Reverse(series.Changes)
+		changes = append(changes, Change[T]{Time: created, Object: object})
+		slices.Reverse(changes)
+		series.Changes = changes
 	}
 }
 
@@ -62,8 +62,8 @@ func (t *Timeline) estimatePast() {
 	if cv := t.Version().At(t.End); cv != nil && len(cv.Status.History) > 1 {
 		e.undated = Earliest(cv.Status.History[0].StartedTime.UTC(), t.End)
 	}
-	// These two read other kinds, which must still be as they were collected.
-	backdate(t, &t.Nodes, (*corev1.Node).DeepCopy, e.node(e.cordons()))
+	// The first two read other kinds, which must still be as they were collected.
+	backdate(t, &t.Nodes, (*corev1.Node).DeepCopy, e.node(e.cordons(), e.turns()))
 	backdate(t, &t.Workloads, func(w *Workload) *Workload { return new(*w) }, e.workload())
 	backdate(t, &t.Pods, (*corev1.Pod).DeepCopy, e.pod)
 	backdate(t, &t.Pools, (*mcfgv1.MachineConfigPool).DeepCopy, e.pool)
@@ -174,64 +174,4 @@ func (e estimator) pool(pool *mcfgv1.MachineConfigPool) (created time.Time, onse
 		onset[mcfgv1.MachineConfigPool]{behind, func(p *mcfgv1.MachineConfigPool) {
 			p.Status.UpdatedMachineCount, p.Spec.Configuration.Name = p.Status.MachineCount, p.Status.Configuration.Name
 		}})
-}
-
-// cordons are the times at which events last say that a node was cordoned.
-func (e estimator) cordons() map[string]time.Time {
-	cordons := map[string]time.Time{}
-	for _, event := range At(e.End, e.Events.All()) {
-		if about := event.InvolvedObject; about.Kind == "Node" && slices.Contains([]string{"Cordon", "Drain", "NodeNotSchedulable"}, event.Reason) {
-			cordons[about.Name] = Latest(cordons[about.Name], EventTime(event))
-		}
-	}
-	return cordons
-}
-
-const (
-	machineConfigPrefix = "machineconfiguration.openshift.io/"
-	// A node is marked as having failed to drain only after this long.
-	drainPatience = time.Hour
-	// joining is how soon after its creation a node that has never been ready says so.
-	joining = 5 * time.Second
-)
-
-func (e estimator) node(cordons map[string]time.Time) func(*corev1.Node) (time.Time, []onset[corev1.Node]) {
-	return func(node *corev1.Node) (created time.Time, onsets []onset[corev1.Node]) {
-		ready := NodeReadiness(node)
-		if NodeUnready(node) && ready.LastTransitionTime.After(node.CreationTimestamp.Add(joining)) {
-			onsets = append(onsets, onset[corev1.Node]{ready.LastTransitionTime.Time, func(n *corev1.Node) {
-				n.Status.Conditions = []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}}
-			}})
-		}
-		return node.CreationTimestamp.Time, append(onsets, onset[corev1.Node]{e.updateStart(node, cordons[node.Name]), func(n *corev1.Node) {
-			current := n.Annotations[machineConfigPrefix+"currentConfig"]
-			maps.DeleteFunc(n.Annotations, func(key, _ string) bool { return strings.HasPrefix(key, machineConfigPrefix) })
-			if n.Spec.Unschedulable = false; current != "" {
-				n.Annotations[machineConfigPrefix+"currentConfig"], n.Annotations[machineConfigPrefix+"desiredConfig"] = current, current
-			}
-		}})
-	}
-}
-
-// updateStart is when a node was cordoned or picked for its update. With no evidence it is now, so that no drain is called slow on a guess.
-func (e estimator) updateStart(node *corev1.Node, cordoned time.Time) time.Time {
-	if cordoned.Before(e.undated) {
-		cordoned = time.Time{} // an earlier upgrade's
-	}
-	for _, taint := range node.Spec.Taints {
-		if taint.Key == corev1.TaintNodeUnschedulable && taint.TimeAdded != nil {
-			cordoned = taint.TimeAdded.Time
-		}
-	}
-	switch state := node.Annotations[machineConfigPrefix+"state"]; {
-	case !cordoned.IsZero() && node.Spec.Unschedulable:
-		return cordoned
-	case state == "Degraded" && strings.Contains(node.Annotations[machineConfigPrefix+"reason"], "failed to drain"):
-		return Latest(e.undated, e.End.Add(-drainPatience))
-	case state == "Degraded" || state == "Unreconcilable":
-		return e.undated
-	case NodeUnready(node):
-		return NodeReadiness(node).LastTransitionTime.Time
-	}
-	return e.End
 }

@@ -85,8 +85,8 @@ func TestAHealthyLabSurvivesAKillACutAndADeletion(t *testing.T) {
 func TestAHealthyLabSurvivesARebootAndAHeldDrain(t *testing.T) {
 	t.Parallel()
 	r := survives(t,
-		"reboot-node@accepted,mode=forced", "boot ID",
-		"kill-cvo@percent:60,mode=graceful", "took its place",
+		"reboot-node@operator:kube-apiserver,mode=forced,role=worker", "boot ID",
+		"kill-cvo@accepted,mode=graceful", "took its place",
 		// Long enough to fail the drain's budget and to have the pool marked Degraded.
 		"block-drain@drain,for=20s", "still draining after 20s")
 	if c := checkNamed(t, r, "drains"); c.Result != invariant.Pass || c.Seconds < 20 || !strings.Contains(c.Message, "put down to fault block-drain") {

@@ -71,7 +71,7 @@ func TestThePageWorksFromDisk(t *testing.T) {
 		t.Errorf("the page has an entity (%q), or reaches outside itself", entity)
 	}
 	if dom := browse(t, page); !strings.Contains(dom, "&lt;/script&gt;&lt;img src=x") || strings.Contains(dom, "<img") || !strings.Contains(dom, ">extra-499<") {
-		t.Errorf("cluster text is not shown as text, or a node is missing:\n%.3000s", dom[strings.Index(dom, "<main"):])
+		t.Errorf("cluster text is not shown as text, or a node is missing:\n%.20000s", dom)
 	}
 }
 

@@ -1,9 +1,11 @@
 package replay
 
 import (
+	"bytes"
 	"encoding/json"
 	"io"
 	"maps"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -132,6 +134,38 @@ func TestNoSnapshotContradictsItsRecording(t *testing.T) {
 			known := slices.ContainsFunc(s.Want.Causes, func(want string) bool { return strings.HasPrefix(want, string(cause.Code)+" ") })
 			if !known && cause.Confidence != "unknown" && (s.Want.Live == nil || !slices.Contains(*s.Want.Live, cause.Code)) {
 				t.Errorf("%s: the recording gives %q, and its snapshot\n%s", path, s.Want.Causes, cause)
+			}
+		}
+	}
+}
+
+// thin drops about one field in oneIn, at any depth.
+func thin(value any, random *rand.Rand, oneIn int) {
+	switch v := value.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			if thin(v[key], random, oneIn); key != "kind" && random.IntN(oneIn) == 0 {
+				delete(v, key)
+			}
+		}
+	case []any:
+		for _, item := range v {
+			thin(item, random, oneIn)
+		}
+	}
+}
+
+// People trim dumps by hand, and tools redact them.
+func TestADumpWithFieldsMissingIsJudgedWithoutAPanic(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for _, path := range casePaths(t) {
+		c := readStory(t, path).lastMoment(t)
+		for range 3 {
+			for _, o := range c.Objects {
+				thin(o.Object, random, 30)
+			}
+			for _, preflight := range []*string{nil, new("")} {
+				verifyExplained(t, explainPaths(t, preflight, bytes.NewReader(listOf(c.Objects)), "-"))
 			}
 		}
 	}

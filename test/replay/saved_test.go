@@ -114,12 +114,13 @@ func TestAFileGivesTheSameHoweverItWasSaved(t *testing.T) {
 		"twice": slices.Concat(clean, asJSON), "null items": slices.Concat([]byte("apiVersion: v1\nitems: null\nkind: List\n---\n"), clean),
 		"gzip": gzipped(asJSON), "CRLF": crlf, "BOM": slices.Concat([]byte("\ufeff"), asJSON), "no last line break": bytes.TrimSpace(clean),
 		"UTF-16": utf16(unicode.LittleEndian, unicode.UseBOM, crlf), "UTF-16 JSON": utf16(unicode.BigEndian, unicode.UseBOM, asJSON), "UTF-16 with no mark": utf16(unicode.LittleEndian, unicode.IgnoreBOM, clean),
-		"a prompt":       slices.Concat([]byte("PS C:\\Users\\me> oc get all -o yaml\n"), clean, []byte("me@host:~$ \n")),
-		"a warning":      slices.Concat([]byte("Warning: policy/v1beta1 PodDisruptionBudget is deprecated: use policy/v1\n\n"), asJSON),
-		"Markdown":       slices.Concat([]byte("Here it is:\n```yaml\n"), clean, []byte("```\n")),
-		"indented by yq": regexp.MustCompile(`(?m)^([- ] )`).ReplaceAll(clean, []byte("  $1")),
-		"a comment":      bytes.Replace(clean, []byte("\n- "), []byte("\n# mine\n- "), 2),
-		"old versions":   bytes.ReplaceAll(clean, []byte("apps/v1"), []byte("extensions/v1beta1")),
+		"a prompt":            slices.Concat([]byte("PS C:\\Users\\me> oc get all -o yaml\n"), clean, []byte("me@host:~$ \n")),
+		"a warning":           slices.Concat([]byte("Warning: policy/v1beta1 PodDisruptionBudget is deprecated: use policy/v1\n\n"), asJSON),
+		"Markdown":            slices.Concat([]byte("Here it is:\n```yaml\n"), clean, []byte("```\n")),
+		"indented by yq":      regexp.MustCompile(`(?m)^([- ] )`).ReplaceAll(clean, []byte("  $1")),
+		"indented as a whole": regexp.MustCompile(`(?m)^`).ReplaceAll(clean, []byte("    ")),
+		"a comment":           bytes.Replace(clean, []byte("\n- "), []byte("\n# mine\n- "), 2),
+		"old versions":        bytes.ReplaceAll(clean, []byte("apps/v1"), []byte("extensions/v1beta1")),
 	} {
 		if got := explainPaths(t, nil, nil, filepath.Join(folderOf(t, gather.Files{"any name.json": text}), "any name.json")); outcome(got) != outcome(want) {
 			t.Errorf("%s gives %s, %v, %v", name, got.State, got.Causes, got.Missing)

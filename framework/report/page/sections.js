@@ -16,6 +16,12 @@ function verdict() {
   }
 }
 
+// A remedy is advice, or a command and then a note in brackets. They are kept apart, so that the command can be copied.
+function remedy(line) {
+  const [, step, note] = line.match(/^(.*?)(?: {3}\((.*)\))?$/s);
+  return el("li", el(/^(oc|kubectl|upgradecheck) /.test(step) ? "pre" : "div", step), note ? el("div.faint", note) : "");
+}
+
 function cause(c, index) {
   const failed = checksWith("fail").some(check => (check.causes || []).includes(index));
   const tags = [c.confidence, c.preexisting ? "older than the upgrade" : "", c.healed ? "has ended" : "", failed ? "" : "warning"].filter(Boolean);
@@ -24,7 +30,7 @@ function cause(c, index) {
     el("summary", c.code + ": " + c.summary, tags.map(tag => el("span.tag", tag))),
     el("div.columns",
       el("div", part("How it follows", el("ol", c.chain.map(link))), part("Not in the evidence", c.missing ? el("pre", c.missing) : "")),
-      el("div", part("What to try, least destructive first", ...c.remedy.split("\n").map(line => el("pre", "\u2022 " + line))),
+      el("div", part("What to try, least destructive first", el("ol", c.remedy.split("\n").map(remedy))),
         part("Victims, not causes", c.victims.length ? el("p", named(c.victims)) : ""),
         part("Also affected", c.affected.length ? el("p", named(c.affected)) : ""),
         part("ClusterVersion said", c.headline ? el("p.faint", c.headline) : "")))), {open: index === 0});

@@ -25,6 +25,7 @@ function timeline() {
       track.append(element);
       bars.push({element, ...bar});
     }
+    if (lane.group === "Backends" && !lane.bars.length) track.append(el("div.name.faint", "no outage was seen"));
     row.onfocus = () => {
       const box = track.getBoundingClientRect();
       if (row.matches(":focus-visible")) showTip([lane.name, ...lane.bars.slice(0, 8).map(describe)].join("\n"), box.left, box.top);

@@ -73,7 +73,7 @@ func (p *printer) next() {
 
 func (p *printer) atItem() bool { return len(p.text) > 2 && p.text[0] == '-' && p.text[1] == ' ' }
 
-// splitKey takes the keys that need no quotes, and those that need them only for being numbers.
+// splitKey takes only keys with no quotes.
 func splitKey(text []byte) (key, value []byte, ok bool) {
 	if len(text) == 0 || text[0] == '\'' || text[0] == '"' || text[0] == '{' || text[0] == '[' {
 		return nil, nil, false
@@ -95,7 +95,7 @@ func (p *printer) mapping(indent int) bool {
 	p.out = append(p.out, '{')
 	for first := true; p.indent == indent; first = false {
 		key, value, ok := splitKey(p.text)
-		if !ok || len(key) > longestKey || !plainText(key) || !(surelyString(key) || string(key) == ".") {
+		if !ok || len(key) > longestKey || !plainText(key) || (!surelyString(key) && string(key) != ".") {
 			return false
 		}
 		if !first {
