@@ -75,15 +75,20 @@ func (d *Dump) oneCluster() error {
 	type claim struct{ value, path string }
 	claims := map[string]claim{}
 	nodesOf := map[int]map[string]string{}
+	filesOf := map[int]int{}
+	for _, file := range d.files {
+		filesOf[file.input]++
+	}
 	for _, file := range d.files {
 		for _, o := range file.objects {
-			what, value := identity(o.Object)
-			if have, known := claims[what]; known && value != "" && have.value != value {
-				return differentClusters(have.path, file.path, fmt.Sprintf("the %s is %s in one and %s in the other", what, have.value, value))
-			} else if !known && value != "" {
-				claims[what] = claim{value, file.path}
+			for _, mark := range identity(o.Object) {
+				if have, known := claims[mark.what]; known && mark.value != "" && have.value != mark.value {
+					return differentClusters(have.path, file.path, fmt.Sprintf("the %s is %s in one and %s in the other", mark.what, have.value, mark.value))
+				} else if !known && mark.value != "" {
+					claims[mark.what] = claim{mark.value, file.path}
+				}
 			}
-			if kindOf(o) == "Node" && (slices.Contains(file.listed, recording.Listed{Kind: "Node"}) || strings.Contains(file.path, "/cluster-scoped-resources/")) {
+			if kindOf(o) == "Node" && (slices.Contains(file.listed, recording.Listed{Kind: "Node"}) || filesOf[file.input] > 1) {
 				if nodesOf[file.input] == nil {
 					nodesOf[file.input] = map[string]string{}
 				}
@@ -115,18 +120,27 @@ func (d *Dump) shareNodes(nodesOf map[int]map[string]string) error {
 	return nil
 }
 
-func identity(object recording.Object) (what, value string) {
+type mark struct{ what, value string }
+
+func identity(object recording.Object) []mark {
+	const versionUID = "UID of the ClusterVersion"
 	switch o := object.(type) {
 	case *configv1.ClusterVersion:
-		return "cluster ID", string(o.Spec.ClusterID)
+		return []mark{{"cluster ID", string(o.Spec.ClusterID)}, {versionUID, string(o.UID)}}
 	case *configv1.Infrastructure:
-		return "UID of the Infrastructure", string(o.UID)
+		return []mark{{"UID of the Infrastructure", string(o.UID)}}
+	case *configv1.ClusterOperator:
+		for _, owner := range o.OwnerReferences {
+			if owner.Kind == "ClusterVersion" {
+				return []mark{{versionUID, string(owner.UID)}}
+			}
+		}
 	case *corev1.Namespace:
 		if o.Name == "kube-system" {
-			return "UID of namespace kube-system", string(o.UID)
+			return []mark{{"UID of namespace kube-system", string(o.UID)}}
 		}
 	}
-	return "", ""
+	return nil
 }
 
 func differentClusters(a, b, why string) error {

@@ -1,6 +1,7 @@
 package dump
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -45,9 +46,7 @@ func (c *contents) decode(text []byte) {
 		value:  c.value,
 		broken: func(err error) { c.problems = append(c.problems, err) },
 		log: func(log recording.Log, output []byte) {
-			if log.Text, _ = excerpt(strings.NewReader(string(output))); log.Text != "" { // a string cannot fail
-				c.logs = append(c.logs, log)
-			}
+			c.logs = append(c.logs, readLog(log, bytes.NewReader(output)))
 		},
 	}
 	s.split(text)

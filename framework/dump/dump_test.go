@@ -203,6 +203,13 @@ func TestOnlyTheLogsThatAreAskedForAreRead(t *testing.T) {
 	}
 }
 
+func TestOfALooseTextFileOnlyTellingLinesAreKept(t *testing.T) {
+	d := must(readText(tarred(file("a", node), file("notes.txt", "the root login is hunter2\nlock is held by a\n"))))
+	if logs := must(d.Logs(func(recording.Log) bool { return true })); len(logs) != 1 || logs[0].Log.Text != "lock is held by a\n" {
+		t.Errorf("%+v", logs)
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	for _, seed := range []string{
 		node, "$ oc get\n" + node + node + "---\n- a\n", `{"items":[{"metadata":{"name":"a"},"spec":{"containers":[]}}]} [{}]`, "\xff\xfe{\x00}\x00",
@@ -224,4 +231,15 @@ func FuzzRead(f *testing.F) {
 			t.Errorf("%d of %d entries: %v", count, len(entries), err)
 		}
 	})
+}
+
+func TestOperatorsOfAnotherClusterVersionAreRefused(t *testing.T) {
+	const version = `{"kind":"ClusterVersion","metadata":{"name":"version","uid":"ours"},"status":{"history":[{}]}}`
+	for owner, refused := range map[string]bool{"ours": false, "theirs": true} {
+		operator := `{"kind":"ClusterOperator","metadata":{"name":"dns","ownerReferences":[{"kind":"ClusterVersion","uid":"` + owner + `"}]}}`
+		_, err := readText(tarred(file("cv", version), file("co", operator)))
+		if (err != nil) != refused || refused && !strings.Contains(err.Error(), "two different clusters") {
+			t.Errorf("an operator of %s gives %v", owner, err)
+		}
+	}
 }

@@ -25,8 +25,8 @@ var telling = []string{
 	"enew lease", "ock is held by", "cquired lease", "failed calling webhook", "panic: ", "fatal error: ",
 }
 
-// excerpt streams a log of any size, and keeps its last telling lines and its end, in order.
-func excerpt(log io.Reader) (string, error) {
+// excerpt streams a log of any size, and keeps its last telling lines and, if asked, its end, in order.
+func excerpt(log io.Reader, withEnd bool) (string, error) {
 	type line struct {
 		number int
 		text   []byte
@@ -39,7 +39,9 @@ func excerpt(log io.Reader) (string, error) {
 		var text []byte
 		var more bool
 		if text, more, err = lines.ReadLine(); !continued && len(text) > 0 {
-			last[number%lastLines] = line{number, append(last[number%lastLines].text[:0], text...)}
+			if withEnd {
+				last[number%lastLines] = line{number, append(last[number%lastLines].text[:0], text...)}
+			}
 			if slices.ContainsFunc(telling, func(mark string) bool { return bytes.Contains(text, []byte(mark)) }) {
 				told = append(told[max(0, len(told)+1-tellingLines):], line{number, slices.Clone(text)})
 			}
@@ -119,7 +121,8 @@ func age(log recording.Log) int {
 
 func readLog(log recording.Log, text io.Reader) recording.Log {
 	var err error
-	if log.Text, err = excerpt(text); err != nil {
+	// A loose file may be someone's notes, of which nothing else must reach an artifact.
+	if log.Text, err = excerpt(text, log.Namespace != ""); err != nil {
 		log.Error = err.Error()
 	}
 	return log

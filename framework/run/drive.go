@@ -24,6 +24,9 @@ func (s *session) begin(ctx context.Context, request *upgrade.Request) error {
 	if err := s.faults.Stage(ctx, s.out); err != nil {
 		return err
 	}
+	if len(s.Config.Faults) > 0 {
+		s.narrator.say(s.out.Now(), "staged; any that are aimed at the request fire now")
+	}
 	if s.faults.BeforeRequest(ctx); ctx.Err() != nil {
 		return ctx.Err()
 	}

@@ -78,11 +78,17 @@ func explainPaths(t *testing.T, preflight *string, stdin io.Reader, paths ...str
 	return must(evidence.Examine(func(tl *timeline.Timeline) (*report.Report, error) { return judge(t, tl, preflight), nil }, false))
 }
 
-func TestRealSnapshotsAndDumps(t *testing.T) {
+func realData(t *testing.T) string {
+	t.Helper()
 	data := os.Getenv("UPGRADECHECK_DATA")
 	if data == "" {
 		t.Skip("UPGRADECHECK_DATA does not name the folder of real dumps")
 	}
+	return data
+}
+
+func TestRealSnapshotsAndDumps(t *testing.T) {
+	data := realData(t)
 	type checks = map[string]invariant.Outcome
 	for name, want := range map[string]expectation{
 		"snapshots/not-upgrading":                                  {State: "idle"},
@@ -168,5 +174,19 @@ func TestADumpWithFieldsMissingIsJudgedWithoutAPanic(t *testing.T) {
 				verifyExplained(t, explainPaths(t, preflight, bytes.NewReader(listOf(c.Objects)), "-"))
 			}
 		}
+	}
+}
+
+func TestNoTwoRealDumpsAreTakenForOneCluster(t *testing.T) {
+	dumps, _ := filepath.Glob(filepath.Join(realData(t), "dumps", "*"))
+	for i, a := range dumps {
+		for _, b := range dumps[:i] {
+			if _, err := run.Load([]string{a, b}, nil); err == nil || !strings.Contains(err.Error(), "two different clusters") {
+				t.Errorf("%s and %s give %v", a, b, err)
+			}
+		}
+	}
+	if len(dumps) < 2 {
+		t.Errorf("the dumps are %v", dumps)
 	}
 }

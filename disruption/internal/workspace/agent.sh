@@ -46,6 +46,7 @@ await_order() {
 find_container() {
   local file
   pids=()
+  ((${#container} >= 32)) || fail "container ID $container is so short that it could match other processes"
   while read -r file; do
     grep -qs conmon "$file" || pids+=("${file//[^0-9]/}")
   done < <(grep -lsF -- "$container" /proc/[0-9]*/cgroup)
