@@ -3,13 +3,32 @@ GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 # How many labs the end-to-end tests run at once. Each needs about a core.
 LABS ?= 2
 
-.PHONY: build run lint test e2e bench
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+DIST ?= dist
+DIST_BUILD ?= CGO_ENABLED=0 go build -trimpath
+# Further flags for the run on kind.
+KIND_ARGS ?= --fault kill-cvo@request --fault delete-pods@percent:50,operator=ingress
+
+.PHONY: build run kind dist lint test e2e bench
 
 build:
 	go build -o bin/upgradecheck ./cmd/upgradecheck
 
 run: build
 	bin/upgradecheck run --lab
+
+kind: build
+	go build -o bin/kind-run ./test/kind
+	bin/kind-run bin/upgradecheck $(KIND_ARGS)
+
+dist:
+	mkdir -p '$(DIST)' && rm -f '$(DIST)'/upgradecheck-*
+	for platform in $(PLATFORMS); do \
+		GOOS=$${platform%/*} GOARCH=$${platform#*/} $(DIST_BUILD) -ldflags '-s -w -X main.version=$(VERSION)' \
+			-o '$(DIST)'/upgradecheck-$${platform%/*}-$${platform#*/} ./cmd/upgradecheck || exit; \
+	done
+	cd '$(DIST)' && $$(command -v sha256sum || echo shasum -a 256) upgradecheck-* >SHA256SUMS
 
 $(GOLANGCI_LINT):
 	GOBIN='$(abspath $(@D))' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)

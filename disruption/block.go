@@ -25,7 +25,7 @@ type block struct {
 func newBlock(s *shot) method { return &block{shot: s} }
 
 func (b *block) permissions() []cluster.Permission {
-	return slices.Concat(workspacePermissions(), allow("batch", "jobs", "create", "patch", "delete"), allow("policy", "poddisruptionbudgets", "create", "delete"))
+	return slices.Concat(workspacePermissions(), cluster.Allow("batch", "jobs", "create", "patch", "delete"), cluster.Allow("policy", "poddisruptionbudgets", "create", "delete"))
 }
 
 func (b *block) check(ctx context.Context) error {

@@ -24,8 +24,8 @@ type crew struct {
 
 func workspacePermissions() []cluster.Permission {
 	return slices.Concat(
-		allow("", "namespaces", "create", "get", "patch", "delete"), allow("", "pods", "create", "get", "patch", "delete", "deletecollection"), allow("", "nodes", "get"),
-		allow("coordination.k8s.io", "leases", "create", "get", "patch"), allow("policy", "poddisruptionbudgets", "deletecollection"), allow("batch", "jobs", "deletecollection"),
+		cluster.Allow("", "namespaces", "create", "get", "patch", "delete"), cluster.Allow("", "pods", "create", "get", "patch", "delete", "deletecollection"), cluster.Allow("", "nodes", "get"),
+		cluster.Allow("coordination.k8s.io", "leases", "create", "get", "patch"), cluster.Allow("policy", "poddisruptionbudgets", "deletecollection"), cluster.Allow("batch", "jobs", "deletecollection"),
 	)
 }
 

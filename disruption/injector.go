@@ -31,7 +31,7 @@ type Options struct {
 	Seed uint64
 	// Image, if set, is that of the fault pods.
 	Image string
-	// Request is the upgrade that a rollback reverses.
+	// Request is the upgrade that a rollback reverses, if it can be.
 	Request *upgrade.Request
 }
 
@@ -72,6 +72,9 @@ func Prepare(ctx context.Context, c *cluster.Cluster, o Options) (*Injector, err
 		return nil, err
 	}
 	for _, s := range in.shots {
+		if s.Trigger.Phase == "percent" && !c.Serves("ClusterOperator") {
+			return nil, fmt.Errorf("fault %s: the cluster has no operators to count; aim it at request, accepted, drain or after:DURATION", s.record.Spec)
+		}
 		if err := errors.Join(s.checkOperator(ctx, s.Trigger.Operator), s.method.check(ctx)); err != nil {
 			return nil, fmt.Errorf("fault %s: %w", s.record.Spec, err)
 		}
@@ -90,7 +93,7 @@ func (in *Injector) Stage(ctx context.Context, out *recording.Writer) error {
 		s.publish()
 	}
 	if in.usesWorkspace() {
-		if err := in.workspace.Open(ctx); err != nil {
+		if err := in.workspace.Open(ctx, workspace.Privileged); err != nil {
 			return fmt.Errorf("creating the namespace for fault pods: %w", err)
 		}
 	}
@@ -137,6 +140,9 @@ func (in *Injector) Busy() bool {
 
 // Undo stops every fault and removes all that was created for them.
 func (in *Injector) Undo(ctx context.Context) (err error) {
+	if in.out == nil {
+		return nil // nothing was staged
+	}
 	in.cancel()
 	in.running.Wait()
 	limit := undoTimeout

@@ -42,9 +42,19 @@ func (s *shot) cvoPods(ctx context.Context) ([]corev1.Pod, error) {
 func (s *shot) checkCVO(ctx context.Context) error {
 	pods, err := s.cvoPods(ctx)
 	if err == nil && len(pods) == 0 {
-		return errors.New("no pod of the cluster-version operator is on this cluster, as with a hosted control plane")
+		return errors.New("no pod of the cluster-version operator is on this cluster; a cut can still have target=all, or target=node with node=NAME")
 	}
 	return err
+}
+
+// releaseOf prefers the operator's own word for which release it belongs to.
+func releaseOf(c corev1.Container) timeline.Release {
+	for _, arg := range c.Args {
+		if image, ok := strings.CutPrefix(arg, "--release-image="); ok {
+			return timeline.Release{Image: image}
+		}
+	}
+	return timeline.Release{Image: c.Image}
 }
 
 // leader is resolved when a fault fires. It passes over a process that is
@@ -53,13 +63,13 @@ func (s *shot) leader(ctx context.Context) (l leader, err error) {
 	err = s.until(ctx, func(ctx context.Context) error {
 		pods, podsErr := s.cvoPods(ctx)
 		cv, versionErr := s.in.cluster.Config.ClusterVersions().Get(ctx, "version", metav1.GetOptions{})
-		lease, leaseErr := s.in.cluster.Kubernetes.CoordinationV1().Leases(acknowledgement.Namespace).Get(ctx, "version", metav1.GetOptions{})
+		lease, leaseErr := s.in.cluster.CVOLock(ctx)
 		if err := errors.Join(podsErr, versionErr, leaseErr); err != nil {
 			return err
 		}
 		upgrading := len(cv.Status.History) > 0 && cv.Status.History[0].State == configv1.PartialUpdate
 		for _, pod := range pods {
-			current := !upgrading || (timeline.Release{Image: pod.Spec.Containers[0].Image}).Is(timeline.Release{Image: cv.Status.Desired.Image})
+			current := !upgrading || releaseOf(pod.Spec.Containers[0]).Is(timeline.Release{Image: cv.Status.Desired.Image})
 			for _, c := range pod.Status.ContainerStatuses {
 				_, container, _ := strings.Cut(c.ContainerID, "://")
 				l = leader{&pod, container, ptr.Deref(lease.Spec.HolderIdentity, "")}
@@ -115,7 +125,7 @@ func (k *kill) inject(ctx context.Context) (string, error) {
 
 func (k *kill) prove(ctx context.Context, target leader) (string, error) {
 	err := k.until(ctx, func(ctx context.Context) error {
-		lease, err := k.in.cluster.Kubernetes.CoordinationV1().Leases(target.Namespace).Get(ctx, "version", metav1.GetOptions{})
+		lease, err := k.in.cluster.CVOLock(ctx)
 		if err != nil {
 			return err
 		}
@@ -147,7 +157,7 @@ func (k *kill) prove(ctx context.Context, target leader) (string, error) {
 type gracefulKill struct{ *shot }
 
 func (k gracefulKill) permissions() []cluster.Permission {
-	return append(allow("coordination.k8s.io", "leases", "get"), cluster.Permission{Verb: "delete", Resource: "pods", Namespace: acknowledgement.Namespace})
+	return append(cluster.Allow("coordination.k8s.io", "leases", "get"), cluster.Permission{Verb: "delete", Resource: "pods", Namespace: acknowledgement.Namespace})
 }
 
 func (k gracefulKill) check(ctx context.Context) error { return k.checkCVO(ctx) }

@@ -16,12 +16,15 @@ type rollback struct {
 	request *upgrade.Request
 }
 
-func newRollback(s *shot) method { return &rollback{s, s.in.Request.Reverse()} }
+func newRollback(s *shot) method { return &rollback{shot: s} }
 
 func (r *rollback) permissions() []cluster.Permission { return upgrade.Permissions() }
 
 func (r *rollback) check(context.Context) error {
-	if r.request.Update.Image == "" {
+	if r.in.Request == nil {
+		return errors.New("only an upgrade of one hop, requested through ClusterVersion, can be rolled back")
+	}
+	if r.request = r.in.Request.Reverse(); r.request.Update.Image == "" {
 		return errors.New("ClusterVersion does not name the image that the cluster runs now")
 	}
 	return nil

@@ -169,10 +169,3 @@ func (s *shot) candidates(all []*corev1.Node, role string) ([]*corev1.Node, erro
 	}
 	return nil, fmt.Errorf("the cluster has no %s node; name another with role= or node=", role)
 }
-
-func allow(group, resource string, verbs ...string) (permissions []cluster.Permission) {
-	for _, verb := range verbs {
-		permissions = append(permissions, cluster.Permission{Verb: verb, Group: group, Resource: resource})
-	}
-	return permissions
-}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/disruption"
 	"github.com/upgradecheck/upgradecheck/framework/report"
+	"github.com/upgradecheck/upgradecheck/test/lab"
 )
 
 func (a *app) cleanupCommand() *cobra.Command {
@@ -17,8 +18,9 @@ func (a *app) cleanupCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "cleanup",
 		Short: "Undo and remove what earlier runs left",
-		Long:  "Undo the faults of runs that have died, and remove all that they created. A run that is still alive is spared; telling which takes up to 15 s.",
-		Args:  cobra.NoArgs,
+		Long: "Undo the faults of runs that have died, and remove all that they created. A run that is still alive is spared; telling which takes up to 15 s. " +
+			"What lab up --on-cluster installed is always removed, and the nodes that it cordoned are uncordoned.",
+		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			c, err := a.connect(command.Context())
 			if err != nil {
@@ -27,6 +29,11 @@ func (a *app) cleanupCommand() *cobra.Command {
 			leftovers, err := disruption.Cleanup(command.Context(), c, image, dryRun)
 			if err != nil {
 				return fmt.Errorf("cleaning %s: %w", c.Server, err)
+			}
+			if found, err := lab.Uninstall(command.Context(), c.REST, dryRun); err != nil {
+				leftovers = append(leftovers, disruption.Leftover{Run: "lab", Result: "failed", Error: err.Error()})
+			} else if found {
+				leftovers = append(leftovers, disruption.Leftover{Run: "lab", Result: map[bool]string{false: "removed", true: "installed"}[dryRun]})
 			}
 			if len(leftovers) == 0 {
 				fmt.Fprintf(a.stderr, "No run has left anything on %s.\n", c.Server)

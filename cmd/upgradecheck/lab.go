@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/klog/v2"
 
 	"github.com/upgradecheck/upgradecheck/test/lab"
@@ -30,31 +30,46 @@ func (a *app) startLab(ctx context.Context, f labFlags) (*lab.Lab, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.CVOCommand, f.Progress = []string{self, "lab", "cvo"}, a.stderr
+	f.CVOCommand, f.Progress = []string{self, "lab", "pod", "cvo"}, a.stderr
 	fmt.Fprintf(a.stderr, "lab: scenario %s, seed %d\n", cmp.Or(strings.Join(f.Scenarios, ","), "healthy"), f.Seed)
 	return lab.Start(ctx, f.Options)
 }
 
+type labUpFlags struct {
+	labFlags
+	dir, image            string
+	onCluster, disposable bool
+}
+
 func (a *app) labCommand() *cobra.Command {
-	var f labFlags
-	var dir string
+	var f labUpFlags
 	up := &cobra.Command{
 		Use:   "up --dir FOLDER",
 		Short: "Run a lab in the foreground",
-		Long:  "Run a lab until interrupted. Once it is ready, FOLDER gets config.yaml, target (the image to upgrade to) and, last, kubeconfig.",
+		Long:  "Run a lab until interrupted. Once it is ready, FOLDER gets config.yaml, target (what to upgrade to) and, last, kubeconfig.",
 		Args:  cobra.NoArgs,
-		RunE:  func(command *cobra.Command, _ []string) error { return a.labUp(command.Context(), f, dir) },
+		RunE: func(command *cobra.Command, _ []string) error {
+			if err := a.checkLabFlags(command, f); err != nil {
+				return err
+			}
+			return a.labUp(command.Context(), f)
+		},
 	}
-	up.Flags().StringVar(&dir, "dir", "", "the `folder` for the lab's kubeconfig, config.yaml and target")
-	up.Flags().StringSliceVar(&f.Scenarios, "scenario", nil, "the `scenarios` to play (default healthy)")
-	up.Flags().StringArrayVar(&f.CRDFiles, "crd", nil, "a CRD `file` to install instead of the lab's own; repeatable")
+	flags := up.Flags()
+	flags.StringVar(&f.dir, "dir", "", "the `folder` for the lab's kubeconfig, config.yaml and target")
+	flags.StringSliceVar(&f.Scenarios, "scenario", nil, "the `scenarios` to play (default healthy)")
+	flags.StringArrayVar(&f.CRDFiles, "crd", nil, "a CRD `file` to install instead of the lab's own; repeatable")
+	flags.BoolVar(&f.Plain, "plain", false, "leave out OpenShift's APIs and operators, for run --upgrade-command")
+	flags.BoolVar(&f.onCluster, "on-cluster", false, "install the stand-ins as pods on the kind cluster of --kubeconfig, whose nodes they will drain")
+	flags.BoolVar(&f.disposable, "disposable-cluster", false, "with --on-cluster, allow a cluster that is not kind's")
+	flags.StringVar(&f.image, "image", "localhost/upgradecheck:dev", "with --on-cluster, an `image` whose entry point is upgradecheck")
 	f.add(up)
 
-	cvo := &cobra.Command{
-		Use: "cvo SETTINGS", Hidden: true, Args: cobra.ExactArgs(1),
+	pod := &cobra.Command{
+		Use: "pod PART [SETTINGS]", Hidden: true, DisableFlagParsing: true,
 		RunE: func(command *cobra.Command, args []string) error {
 			klog.ClearLogger() // leader election's own lines are the evidence of a lost lease
-			return lab.RunCVO(command.Context(), args[0])
+			return lab.RunPod(command.Context(), args)
 		},
 	}
 	command := &cobra.Command{
@@ -63,55 +78,27 @@ func (a *app) labCommand() *cobra.Command {
 			return errors.New("lab needs a subcommand: upgradecheck lab up --dir FOLDER")
 		},
 	}
-	command.AddCommand(up, cvo)
+	command.AddCommand(up, pod)
 	return command
 }
 
-func (a *app) labUp(ctx context.Context, f labFlags, dir string) (err error) {
-	if dir == "" {
+func (a *app) checkLabFlags(command *cobra.Command, f labUpFlags) error {
+	given := func(names ...string) bool { return slices.ContainsFunc(names, command.Flags().Changed) }
+	own, _ := os.Stat(filepath.Join(f.dir, "kubeconfig"))
+	theirs, _ := os.Stat(a.kubeconfig)
+	switch {
+	case f.onCluster && a.kubeconfig == "":
+		return errors.New("--on-cluster drains real nodes, so it needs an explicit --kubeconfig; KUBECONFIG and the default file are not used")
+	case f.dir == "":
 		return errors.New("lab up needs --dir FOLDER")
+	case f.onCluster && given("plain", "crd", "workers", "kube-bin-dir"):
+		return errors.New("--plain, --crd, --workers and --kube-bin-dir are for a local lab, not for --on-cluster")
+	case !f.onCluster && given("image", "disposable-cluster", "kubeconfig", "context"):
+		return errors.New("--image, --disposable-cluster, --kubeconfig and --context need --on-cluster")
+	case f.Plain && given("crd"):
+		return errors.New("a --plain lab has no CRDs")
+	case os.SameFile(own, theirs):
+		return fmt.Errorf("the lab would overwrite and then remove %s; choose another --dir", a.kubeconfig)
 	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	kubeconfig := filepath.Join(dir, "kubeconfig")
-	if err := removeStale(kubeconfig); err != nil {
-		return err
-	}
-	l, err := a.startLab(ctx, f)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(kubeconfig), l.Stop()) }()
-	credentials, err := os.ReadFile(l.Kubeconfig)
-	if err != nil {
-		return err
-	}
-	// Scripts wait for the kubeconfig, so it comes last and whole.
-	if err := errors.Join(
-		os.WriteFile(filepath.Join(dir, "config.yaml"), lab.Config(), 0o600),
-		os.WriteFile(filepath.Join(dir, "target"), []byte(l.Target+"\n"), 0o600),
-		os.WriteFile(kubeconfig+".tmp", credentials, 0o600),
-	); err != nil {
-		return err
-	}
-	if err := os.Rename(kubeconfig+".tmp", kubeconfig); err != nil {
-		return err
-	}
-	fmt.Fprintf(a.stderr, "The lab is ready; Ctrl-C stops it. To upgrade it:\n  upgradecheck run --kubeconfig %q --config %q --to-image %s\n",
-		kubeconfig, filepath.Join(dir, "config.yaml"), l.Target)
-	<-ctx.Done()
 	return nil
-}
-
-// removeStale clears away the kubeconfig of an earlier lab, and never a user's own.
-func removeStale(kubeconfig string) error {
-	existing, err := clientcmd.LoadFromFile(kubeconfig)
-	if os.IsNotExist(err) {
-		return nil
-	}
-	if err != nil || len(existing.Clusters) != 1 || existing.Clusters["lab"] == nil || !strings.HasPrefix(existing.Clusters["lab"].Server, "https://127.0.0.1:") {
-		return fmt.Errorf("%s exists and is not a lab's; choose another --dir", kubeconfig)
-	}
-	return os.Remove(kubeconfig)
 }

@@ -42,7 +42,8 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error { return a.validate(command.Name()) },
 	}
 	a.addFlags(root)
-	root.AddCommand(a.runCommand(), a.watchCommand(), a.preflightCommand(), a.explainCommand(), a.labCommand(), a.listCommand(), a.cleanupCommand(), a.summaryCommand())
+	root.AddCommand(a.runCommand(), a.runUpgradeCommand(), a.watchCommand(), a.preflightCommand(), a.explainCommand(), a.labCommand(), a.listCommand(), a.cleanupCommand(), a.summaryCommand(), a.versionCommand())
+	completeFlags(root)
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
@@ -51,10 +52,10 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	case err == nil:
 		return a.exitCode
 	case ctx.Err() != nil && errors.Is(err, context.Canceled):
-		fmt.Fprintln(stderr, "upgradecheck: interrupted")
+		fmt.Fprintln(a.stderr, "upgradecheck: interrupted")
 		return exitInterrupted
 	default:
-		fmt.Fprintln(stderr, "upgradecheck:", report.Plain(err.Error()))
+		fmt.Fprintln(a.stderr, "upgradecheck:", report.Plain(err.Error()))
 		return exitCouldNotRun
 	}
 }

@@ -2,10 +2,12 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,67 +15,115 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/run"
+	"github.com/upgradecheck/upgradecheck/framework/upgrade"
 	"github.com/upgradecheck/upgradecheck/test/lab"
 )
 
 type runFlags struct {
 	run.UpgradeOptions
-	live   liveFlags
-	lab    labFlags
-	onLab  bool
-	yes    bool
-	faults []string
+	live                     liveFlags
+	lab                      labFlags
+	onLab, yes, force        bool
+	versions, images, faults []string
 }
 
 func (a *app) runCommand() *cobra.Command {
 	var f runFlags
 	command := &cobra.Command{
-		Use:   "run (--to VERSION | --to-image IMAGE | --lab[=SCENARIO])",
+		Use:   "run (--to VERSION | --to-image IMAGE | --upgrade-command CMD | --lab[=SCENARIO])",
 		Short: "Upgrade a cluster, record it and judge it",
 		Example: "  upgradecheck run --lab\n  upgradecheck run --lab=budget-impossible --seed 7\n" +
-			"  upgradecheck run --kubeconfig okd.kubeconfig --to 4.20.1",
+			"  upgradecheck run --kubeconfig okd.kubeconfig --to 4.20.1\n  upgradecheck run --upgrade-command ./upgrade.sh --expect-version 1.34",
 		RunE: func(command *cobra.Command, args []string) error {
 			f.onLab = command.Flags().Changed("lab")
-			if err := a.checkRunFlags(command, &f, args); err != nil {
+			if !command.Flags().Changed("canaries") {
+				f.Canaries = f.onLab || f.CanaryImage != ""
+			}
+			if err := cmp.Or(a.checkRunFlags(command, &f, args), checkCommandFlags(command, f), f.setTargets()); err != nil {
 				return err
 			}
 			return a.run(command.Context(), f)
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&f.Target.Version, "to", "", "the `version` to upgrade to, one of the cluster's available updates")
-	flags.StringVar(&f.Target.Image, "to-image", "", "the release `image` to upgrade to, by digest")
-	flags.BoolVar(&f.Target.Force, "force", false, "have the cluster skip the signature check and all preconditions")
-	flags.BoolVarP(&f.yes, "yes", "y", false, "do not ask before changing the cluster")
-	flags.BoolVar(&f.DryRun, "dry-run", false, "print the plan and change nothing")
+	flags.StringSliceVar(&f.versions, "to", nil, "the `version` to upgrade to, one of the cluster's available updates; several, with commas, are hops")
+	flags.StringSliceVar(&f.images, "to-image", nil, "the release `image` to upgrade to, by digest; several, with commas, are hops")
+	flags.StringVar(&f.Command, "upgrade-command", "", "a shell `command` that does the upgrade, and returns when it is done")
+	flags.StringVar(&f.ExpectVersion, "expect-version", "", "the Kubernetes `version` that the API servers and kubelets must be on after the command, like 1.34 or 1.34.3")
+	flags.BoolVar(&f.force, "force", false, "have the cluster skip the signature check and all preconditions")
 	flags.BoolVar(&f.KeepRequest, "keep-request", false, "leave an unaccepted request in place at the end")
 	flags.BoolVar(&f.RequirePreflight, "require-preflight", false, "do not start unless preflight passes")
+	flags.BoolVar(&f.Canaries, "canaries", false, "keep canary workloads on the cluster through the upgrade (default: with --lab or --canary-image)")
 	flags.StringSliceVar(&f.lab.Scenarios, "lab", nil, "upgrade a local lab of its own, with these `scenarios`")
-	flags.StringArrayVar(&f.faults, "fault", nil, "a `fault` to inject, as KIND@TRIGGER[,key=value…] or random,count=N; repeatable")
-	flags.StringVar(&f.FaultImage, "fault-image", "", "the `image` of the fault pods, which needs sh and chroot (default: the machine-config daemon's, or busybox)")
 	flags.Lookup("lab").NoOptDefVal = "healthy"
+	f.addChanges(command)
 	f.lab.add(command)
 	f.live.add(command)
 	return command
 }
 
+// addChanges adds the flags that run-upgrade has too.
+func (f *runFlags) addChanges(command *cobra.Command) {
+	flags := command.Flags()
+	flags.BoolVarP(&f.yes, "yes", "y", false, "do not ask before changing the cluster")
+	flags.BoolVar(&f.DryRun, "dry-run", false, "print the plan and change nothing")
+	flags.BoolVar(&f.AckAdminGates, "ack-admin-gates", false, "acknowledge the admin gates that would block a minor upgrade")
+	flags.StringArrayVar(&f.faults, "fault", nil, "a `fault` to inject, as KIND@TRIGGER[,key=value…] or random,count=N; repeatable")
+	flags.StringVar(&f.FaultImage, "fault-image", "", "the `image` of the fault pods, which needs sh and chroot (default: the machine-config daemon's, or busybox)")
+	flags.StringVar(&f.CanaryImage, "canary-image", "", "the `image` of the canaries, which needs sh and sleep (default: as for fault pods)")
+}
+
 func (a *app) checkRunFlags(command *cobra.Command, f *runFlags, args []string) error {
-	hasTarget := f.Target.Version != "" || f.Target.Image != ""
 	switch {
 	case len(args) > 0 && f.onLab:
 		return fmt.Errorf("a scenario follows an equals sign: --lab=%s", args[0])
 	case len(args) > 0:
-		return fmt.Errorf("run takes no argument, but got %q; the target goes in --to or --to-image", args[0])
+		return fmt.Errorf("run takes no argument, but got %q; the target goes in --to or --to-image, and a command in quotes", args[0])
 	case f.onLab && (a.kubeconfig != "" || a.kubeContext != ""):
 		return errors.New("--lab starts a cluster of its own, so it cannot be used with --kubeconfig or --context")
-	case f.Target.Version != "" && f.Target.Image != "":
+	case len(f.versions) > 0 && len(f.images) > 0:
 		return errors.New("give --to or --to-image, not both")
-	case !f.onLab && !hasTarget:
-		return errors.New("run needs a target: --to VERSION, --to-image IMAGE, or --lab for a local cluster of its own")
+	case !f.onLab && len(f.versions)+len(f.images) == 0 && strings.TrimSpace(f.Command) == "":
+		return errors.New("run needs a target: --to VERSION, --to-image IMAGE, --upgrade-command CMD, or --lab for a local cluster of its own")
 	case !f.onLab && (command.Flags().Changed("kube-bin-dir") || command.Flags().Changed("workers")):
 		return errors.New("--kube-bin-dir and --workers need --lab")
-	case hasTarget:
-		return f.Target.Validate()
+	}
+	return nil
+}
+
+var kubernetesVersion = regexp.MustCompile(`^v?\d+\.\d+(?:\.\d+(?:[-+][\w.+-]+)?)?$`)
+
+func checkCommandFlags(command *cobra.Command, f runFlags) error {
+	for _, name := range []string{"to", "to-image", "force", "keep-request", "ack-admin-gates"} {
+		if f.Command != "" && command.Flags().Changed(name) {
+			return fmt.Errorf("--%s is about a request to ClusterVersion, so it cannot be used with --upgrade-command", name)
+		}
+	}
+	switch {
+	case f.ExpectVersion != "" && f.Command == "":
+		return errors.New("--expect-version needs --upgrade-command")
+	case f.ExpectVersion != "" && !kubernetesVersion.MatchString(f.ExpectVersion):
+		return fmt.Errorf("--expect-version %q is not a Kubernetes version like 1.34 or 1.34.3", f.ExpectVersion)
+	}
+	return nil
+}
+
+// setTargets checks every hop now, so that a mistake in the last does not show hours later.
+func (f *runFlags) setTargets() error {
+	for _, version := range f.versions {
+		f.Targets = append(f.Targets, upgrade.Target{Version: strings.TrimSpace(version)})
+	}
+	for _, image := range f.images {
+		f.Targets = append(f.Targets, upgrade.Target{Image: strings.TrimSpace(image)})
+	}
+	for i := range f.Targets {
+		f.Targets[i].Force = f.force
+		if err := f.Targets[i].Validate(); err != nil {
+			return err
+		}
+		if i > 0 && f.Targets[i] == f.Targets[i-1] {
+			return fmt.Errorf("the target %s is given twice in a row", f.Targets[i])
+		}
 	}
 	return nil
 }
@@ -95,13 +145,14 @@ func (a *app) run(ctx context.Context, f runFlags) (err error) {
 		f.Progress = a.stdout // the plan is all that there is
 	}
 	if f.onLab {
+		f.lab.Plain = f.Command != ""
 		l, startErr := a.startLab(ctx, f.lab)
 		if startErr != nil {
 			return startErr
 		}
 		defer func() { err = errors.Join(err, l.Stop()) }()
-		if a.kubeconfig = l.Kubeconfig; f.Target.Version == "" && f.Target.Image == "" {
-			f.Target.Image = l.Target
+		if a.kubeconfig = l.Kubeconfig; len(f.Targets) == 0 && f.Command == "" {
+			f.Targets = []upgrade.Target{{Image: l.Target, Force: f.force}}
 		}
 	} else if file, ok := a.stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) && !f.yes {
 		f.Confirm = a.confirm
@@ -131,7 +182,11 @@ func (f *runFlags) planFaults() (err error) {
 		f.Config.Faults = append(f.Config.Faults, fault)
 	}
 	f.Seed = f.lab.Seed
-	f.Config.Faults, err = f.Config.Plan(f.Seed)
+	plan := f.Config.Plan
+	if f.Command != "" {
+		plan = f.Config.PlanPlain
+	}
+	f.Config.Faults, err = plan(f.Seed)
 	return err
 }
 

@@ -13,7 +13,6 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 	configclient "github.com/openshift/client-go/config/clientset/versioned/typed/config/v1"
-	authorizationv1 "k8s.io/api/authorization/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -31,21 +30,22 @@ const connectTimeout = 30 * time.Second
 // Cluster is a cluster that has answered.
 type Cluster struct {
 	// Server is its address, without credentials.
-	Server     string
-	Context    string
-	REST       *rest.Config
-	Kubernetes kubernetes.Interface
-	Config     configclient.ConfigV1Interface
+	Server  string
+	Context string
+	// Kubeconfigs are the files that were merged, whether or not each exists.
+	Kubeconfigs []string
+	REST        *rest.Config
+	Kubernetes  kubernetes.Interface
+	Config      configclient.ConfigV1Interface
 
 	served map[string]bool
+	groups []string
 	codecs serializer.CodecFactory
 }
 
 // Connect follows kubectl's rules for finding a kubeconfig.
 func Connect(ctx context.Context, kubeconfig, kubeContext string) (*Cluster, error) {
-	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	rules.ExplicitPath, rules.MigrationRules = kubeconfig, nil
-	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: kubeContext})
+	loader := newLoader(kubeconfig, kubeContext)
 	config, err := loader.ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
 		return nil, errors.New("no cluster is configured: pass --kubeconfig, set KUBECONFIG, or try `upgradecheck run --lab`")
@@ -55,7 +55,7 @@ func Connect(ctx context.Context, kubeconfig, kubeContext string) (*Cluster, err
 	}
 	config.QPS, config.UserAgent, config.WarningHandler = -1, "upgradecheck", rest.NoWarnings{}
 
-	c := &Cluster{Server: config.Host, Context: kubeContext, REST: config}
+	c := &Cluster{Server: config.Host, Context: kubeContext, REST: config, Kubeconfigs: loader.ConfigAccess().GetLoadingPrecedence()}
 	if address, err := url.Parse(config.Host); err == nil && address.User != nil {
 		address.User = nil
 		c.Server = address.String()
@@ -63,6 +63,7 @@ func Connect(ctx context.Context, kubeconfig, kubeContext string) (*Cluster, err
 	if raw, err := loader.RawConfig(); err == nil && c.Context == "" {
 		c.Context = raw.CurrentContext
 	}
+	followToken(config, func() (*rest.Config, error) { return newLoader(kubeconfig, c.Context).ClientConfig() })
 	types := runtime.NewScheme()
 	if err := errors.Join(scheme.AddToScheme(types), configv1.Install(types), mcfgv1.Install(types)); err != nil {
 		return nil, err
@@ -83,6 +84,12 @@ func Connect(ctx context.Context, kubeconfig, kubeContext string) (*Cluster, err
 	return c, nil
 }
 
+func newLoader(kubeconfig, kubeContext string) clientcmd.ClientConfig {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath, rules.MigrationRules = kubeconfig, nil
+	return clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: kubeContext})
+}
+
 // discover asks only for the groups that we read, so that a broken aggregated API does not matter.
 func (c *Cluster) discover(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
@@ -96,8 +103,16 @@ func (c *Cluster) discover(ctx context.Context) error {
 		}
 		c.served[kind.Kind] = slices.ContainsFunc(list.APIResources, func(r metav1.APIResource) bool { return r.Name == kind.Resource })
 	}
-	return nil
+	var list metav1.APIGroupList
+	err := c.Kubernetes.Discovery().RESTClient().Get().AbsPath("/apis").Do(ctx).Into(&list)
+	for _, group := range list.Groups {
+		c.groups = append(c.groups, group.Name)
+	}
+	return err
 }
+
+// HasGroup says whether an API group is registered, even if its server is down.
+func (c *Cluster) HasGroup(name string) bool { return slices.Contains(c.groups, name) }
 
 func apiPath(kind recording.Kind) string {
 	if kind.Group == "" {
@@ -117,42 +132,4 @@ func (c *Cluster) Client(kind recording.Kind) (rest.Interface, error) {
 		config.AcceptContentTypes = runtime.ContentTypeProtobuf + "," + runtime.ContentTypeJSON
 	}
 	return rest.RESTClientFor(config)
-}
-
-// Permission is something that a command needs to be allowed.
-type Permission = authorizationv1.ResourceAttributes
-
-// ToRead is the permission to use these verbs on every recorded kind that the cluster has.
-func (c *Cluster) ToRead(verbs ...string) []Permission {
-	var permissions []Permission
-	for _, kind := range recording.Kinds() {
-		for _, verb := range verbs {
-			if c.Serves(kind.Kind) {
-				permissions = append(permissions, Permission{Verb: verb, Group: kind.Group, Resource: kind.Resource})
-			}
-		}
-	}
-	return permissions
-}
-
-// Require names every permission that is missing. The reviews are not stored by the cluster.
-func (c *Cluster) Require(ctx context.Context, permissions ...Permission) error {
-	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
-	defer cancel()
-	var missing []string
-	for _, p := range permissions {
-		review, err := c.Kubernetes.AuthorizationV1().SelfSubjectAccessReviews().Create(ctx,
-			&authorizationv1.SelfSubjectAccessReview{Spec: authorizationv1.SelfSubjectAccessReviewSpec{ResourceAttributes: &p}}, metav1.CreateOptions{})
-		if err != nil {
-			return fmt.Errorf("checking permissions at %s: %w", c.Server, err)
-		}
-		if !review.Status.Allowed {
-			resource := strings.TrimSuffix(strings.TrimSuffix(p.Resource+"."+p.Group, ".")+"/"+p.Subresource, "/")
-			missing = append(missing, p.Verb+" "+resource)
-		}
-	}
-	if len(missing) > 0 {
-		return fmt.Errorf("missing permissions at %s: %s", c.Server, strings.Join(missing, ", "))
-	}
-	return nil
 }

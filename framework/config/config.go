@@ -18,6 +18,8 @@ type Config struct {
 	StallTimeout      Duration    `json:"stallTimeout"`
 	Patience          Duration    `json:"patience"`
 	Probe             Probe       `json:"probe"`
+	Alerts            Alerts      `json:"alerts"`
+	AllowedEvents     []string    `json:"allowedEvents"`
 	DefaultExceptions bool        `json:"defaultExceptions"`
 	Exceptions        []Exception `json:"exceptions"`
 	Faults            []Fault     `json:"faults,omitempty"`
@@ -35,6 +37,9 @@ type Budgets struct {
 	Drain           Budget            `json:"drain"`
 	PoolRound       Duration          `json:"poolRound"`
 	Disruption      Budget            `json:"disruption"`
+	Backends        map[string]Budget `json:"backends,omitempty"`
+	Restarts        Count             `json:"restarts"`
+	EventRepeats    Count             `json:"eventRepeats"`
 	Allowances      Allowances        `json:"allowances"`
 	Recovery        Duration          `json:"recovery"`
 }
@@ -53,16 +58,28 @@ type Budget struct {
 }
 
 // ForOperator is the budget for one operator's work.
-func (b Budgets) ForOperator(name string) Budget {
-	own := b.Operators[name]
-	return Budget{Warn: cmp.Or(own.Warn, b.Operator.Warn), Fail: cmp.Or(own.Fail, b.Operator.Fail)}
+func (b Budgets) ForOperator(name string) Budget { return b.Operators[name].over(b.Operator) }
+
+// ForBackend is the budget for one backend's outages.
+func (b Budgets) ForBackend(name string) Budget { return b.Backends[name].over(b.Disruption) }
+
+func (b Budget) over(general Budget) Budget {
+	return Budget{Warn: cmp.Or(b.Warn, general.Warn), Fail: cmp.Or(b.Fail, general.Fail)}
 }
 
-// Probe sets how the API is sampled.
-type Probe struct {
-	Interval    Duration `json:"interval"`
-	Timeout     Duration `json:"timeout"`
-	MaxInFlight int      `json:"maxInFlight"`
+// Count is how many times something happens before a check warns, and before it fails.
+type Count struct {
+	Warn int `json:"warn,omitzero"`
+	Fail int `json:"fail,omitzero"`
+}
+
+// Alerts sets how they are read and which are allowed.
+type Alerts struct {
+	Allowed  []string `json:"allowed"`
+	Interval Duration `json:"interval"`
+	After    Duration `json:"after"`
+	// ServiceAccount, as "namespace/name", is the one whose token the thanos-querier route is shown.
+	ServiceAccount string `json:"serviceAccount,omitempty"`
 }
 
 // Exception tolerates an operator's being unavailable or Degraded.
@@ -109,7 +126,7 @@ func Default() Config {
 
 // Effective is a config file that gives this configuration whatever the default exceptions are.
 func (c Config) Effective() json.RawMessage {
-	c.DefaultExceptions = false
+	c.DefaultExceptions, c.Probe = false, c.Probe.redacted()
 	text, _ := json.Marshal(c) // no field can fail to encode
 	return text
 }

@@ -14,8 +14,12 @@ budgets:
   drain: {warn: 10m, fail: 60m}
   # A pool gets this much for each round of nodes: their number over maxUnavailable.
   poolRound: 30m
-  # Outage in all, for each backend, connection type and hop.
+  # Outage in all, for each backend, connection type and hop. An entry under `backends` replaces the limits that it names.
   disruption: {warn: 1s, fail: 6s}
+  backends: {}
+  # One platform container's exits with an error, and one platform event's repeats, in a hop.
+  restarts: {warn: 3, fail: 5}
+  eventRepeats: {fail: 21}
   # What a fault may cost: a deleted pod's replacement; clients' return after a cut or a blocked drain; a reboot.
   allowances: {restart: 3m, reconnect: 90s, reboot: 15m}
   # From the end of a fault's allowance until all that it hit is healthy again.
@@ -29,11 +33,22 @@ patience: 5m
 # How long the nodes of a cut of all clients wait, so that each has its order before any acts.
 faultLead: 3s
 probe:
+  # The time between samples of kube-api, and of everything else.
   interval: 100ms
+  endpointInterval: 1s
   timeout: 5s
   maxInFlight: 64
+  urls: {}
+alerts:
+  allowed: [Watchdog, AlertmanagerReceiversNotConfigured]
+  interval: 15s
+  # How long they are still watched once the upgrade is over.
+  after: 1m
+# Reasons of events that may repeat. OpenShift's own CI allows most of these too.
+allowedEvents: [Unhealthy, ProbeError, BackOff, FailedScheduling, NetworkNotReady, ScalingReplicaSet, OperatorStatusChanged, OpenShiftAPICheckFailed,
+  RequiredInstallerResourcesMissing, FailedToUpdateEndpointSlices, NodeHasNoDiskPressure, NodeHasSufficientMemory, NodeHasSufficientPID]
 
-# Your own exceptions are added to these, unless you set this to false.
+# Your own exceptions, allowed alerts and allowed events are added to the default ones, unless you set this to false.
 defaultExceptions: true
 # The blips that OpenShift's own CI tolerates as known bugs.
 exceptions:

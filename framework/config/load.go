@@ -25,6 +25,9 @@ func (c Config) With(name string, text []byte) (Config, error) {
 	inherited := c.Exceptions
 	c.Exceptions, c.Budgets.Operators = nil, maps.Clone(c.Budgets.Operators)
 	c.DefaultExceptions, c.Faults = true, slices.Clip(c.Faults)
+	c.Budgets.Backends, c.Probe.URLs = maps.Clone(c.Budgets.Backends), maps.Clone(c.Probe.URLs)
+	allowedAlerts, allowedEvents := c.Alerts.Allowed, c.AllowedEvents
+	c.Alerts.Allowed, c.AllowedEvents = nil, nil
 	text, err := tidy(text)
 	if err != nil {
 		return c, fmt.Errorf("%s: %w", name, err)
@@ -49,6 +52,12 @@ func (c Config) With(name string, text []byte) (Config, error) {
 	}
 	if c.DefaultExceptions {
 		c.Exceptions = slices.Concat(inherited, c.Exceptions)
+	}
+	if c.DefaultExceptions || c.Alerts.Allowed == nil {
+		c.Alerts.Allowed = slices.Concat(allowedAlerts, c.Alerts.Allowed)
+	}
+	if c.DefaultExceptions || c.AllowedEvents == nil {
+		c.AllowedEvents = slices.Concat(allowedEvents, c.AllowedEvents)
 	}
 	return c, nil
 }
@@ -126,6 +135,17 @@ func decode(node *yaml.Node, into reflect.Value, key string) error {
 		return errorAt(node, "%s must be one value", key)
 	default:
 		into.SetString(node.Value)
+		return validate(node, into, key)
+	}
+	return nil
+}
+
+// validate asks a value that has rules of its own.
+func validate(node *yaml.Node, value reflect.Value, key string) error {
+	if checked, ok := value.Interface().(interface{ Validate() error }); ok {
+		if err := checked.Validate(); err != nil {
+			return errorAt(node, "%s: %v", key, err)
+		}
 	}
 	return nil
 }
@@ -185,12 +205,19 @@ func decodeEntry(node *yaml.Node, into reflect.Value, name string) error {
 	if into.IsNil() {
 		into.Set(reflect.MakeMap(into.Type()))
 	}
+	key := reflect.ValueOf(name).Convert(into.Type().Key())
+	if err := validate(node, key, name); err != nil {
+		return err
+	}
 	entry := reflect.New(into.Type().Elem()).Elem()
-	if have := into.MapIndex(reflect.ValueOf(name)); have.IsValid() {
+	if have := into.MapIndex(key); have.IsValid() {
 		entry.Set(have)
 	}
 	err := decode(node, entry, name)
-	into.SetMapIndex(reflect.ValueOf(name), entry)
+	into.SetMapIndex(key, entry)
+	if err == nil {
+		err = validate(node, entry, name) // it may have been left empty
+	}
 	return err
 }
 

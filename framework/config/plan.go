@@ -63,16 +63,29 @@ func faultKind(name string) (FaultKind, error) {
 }
 
 // Plan gives the configuration's faults with every "random" drawn. It depends on nothing but the config and the seed.
-func (c Config) Plan(seed uint64) ([]Fault, error) {
+func (c Config) Plan(seed uint64) ([]Fault, error) { return c.plan(seed, false) }
+
+// PlanPlain is Plan for a cluster that may have no operators.
+func (c Config) PlanPlain(seed uint64) ([]Fault, error) { return c.plan(seed, true) }
+
+func (c Config) plan(seed uint64, plain bool) ([]Fault, error) {
+	usual := KillCVO + "," + CutAPI + "," + DeletePods + "," + BlockDrain
+	if plain {
+		usual = strings.TrimPrefix(usual, KillCVO+",")
+	}
 	d := drawer{Rand: rand.New(rand.NewPCG(seed, 0)), longest: min(c.Budgets.Allowances.Reconnect.Duration, 15*time.Minute)}
 	d.plan = slices.DeleteFunc(slices.Clone(c.Faults), func(f Fault) bool { return f.Kind == random })
 	for _, f := range c.Faults {
 		for i := 0; f.Kind == random && i < max(f.Count, 1); i++ {
-			kinds := strings.Split(cmp.Or(f.Kinds, KillCVO+","+CutAPI+","+DeletePods+","+BlockDrain), ",")
+			kinds := strings.Split(cmp.Or(f.Kinds, usual), ",")
 			if d.rollbacks() > 0 && slices.ContainsFunc(kinds, func(kind string) bool { return kind != Rollback }) {
 				kinds = slices.DeleteFunc(kinds, func(kind string) bool { return kind == Rollback })
 			}
-			d.plan = append(d.plan, d.draw(d.pick(kinds...)))
+			fault := d.draw(d.pick(kinds...))
+			if plain {
+				fault = d.withoutOperators(fault)
+			}
+			d.plan = append(d.plan, fault)
 		}
 	}
 	if d.rollbacks() > 1 {
@@ -120,6 +133,19 @@ func (d drawer) draw(kind string) Fault {
 		case kind == Rollback:
 			f.Trigger.Phase = "accepted"
 		}
+	}
+	return f
+}
+
+func (d drawer) withoutOperators(f Fault) Fault {
+	switch f.Kind {
+	case CutAPI:
+		f.Target = "all"
+	case DeletePods:
+		f.Operator, f.Namespace = "", "kube-system"
+	}
+	if f.Trigger.Phase == "operator" || f.Trigger.Phase == "percent" {
+		f.Trigger = Trigger{Phase: "drain"}
 	}
 	return f
 }

@@ -32,6 +32,13 @@ const (
 	PoolNoCapacity               Code = "PoolNoCapacity"
 	PodAddressMismatch           Code = "PodAddressMismatch"
 	APIUnavailable               Code = "APIUnavailable"
+	EndpointUnavailable          Code = "EndpointUnavailable"
+	CommandFailed                Code = "CommandFailed"
+	VersionNotReached            Code = "VersionNotReached"
+	CanaryDisrupted              Code = "CanaryDisrupted"
+	ContainerRestarting          Code = "ContainerRestarting"
+	EventRepeating               Code = "EventRepeating"
+	AlertFiring                  Code = "AlertFiring"
 	Unknown                      Code = "Unknown"
 )
 
@@ -71,7 +78,14 @@ func Catalogue() []Entry {
 		{PoolPaused, "Node", "a machine config pool is paused"},
 		{PoolNoCapacity, "Node", "cordoned nodes use up a pool's maxUnavailable, so no node starts"},
 		{PodAddressMismatch, "Node", "a pod's address is not the one that the network was programmed for"},
-		{APIUnavailable, "Other", "the API did not answer"},
+		{APIUnavailable, "Other", "the API, or an aggregated API, did not answer"},
+		{EndpointUnavailable, "Other", "a route or a probed URL did not answer"},
+		{CommandFailed, "Other", "the upgrade command failed or hung, and its own output is as deep as the evidence goes"},
+		{VersionNotReached, "Other", "the upgrade command succeeded, but left an API server or a kubelet on another version"},
+		{CanaryDisrupted, "Other", "a canary lost its last ready pod, was changed or removed, or did not become ready again"},
+		{ContainerRestarting, "Other", "a platform container keeps exiting, and no other cause covers its pod"},
+		{EventRepeating, "Other", "an event keeps happening, and no other cause covers its object"},
+		{AlertFiring, "Other", "an alert fires, and no other cause covers what its labels name"},
 		{Unknown, "Other", "the evidence supports no cause; the entry says what is missing"},
 	}
 }

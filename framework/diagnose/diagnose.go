@@ -6,6 +6,7 @@ package diagnose
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/upgradecheck/upgradecheck/framework/config"
@@ -32,19 +33,24 @@ func (d Diagnosis) For(result invariant.Result) []Cause {
 // Explain diagnoses every violation in some results. For preflight results there are no upgrades.
 func Explain(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrade, results []invariant.Result) Diagnosis {
 	d := Diagnosis{keys: map[invariant.Violation][]string{}}
-	for _, result := range results {
-		for _, v := range result.Violations {
-			for _, cause := range explain(newScene(t, c, upgrades, v)) {
-				cause.failed = result.Outcome == invariant.Fail
-				cause.blocks = len(upgrades) > 0 && cause.Code != Unknown && !slices.Contains([]invariant.Topic{invariant.OperatorHealth, invariant.NodeReadiness, invariant.Outage}, v.Topic)
-				d.keys[v] = union(d.keys[v], cause.Key())
-				d.add(cause)
+	each := func(signs bool, take func(Cause) string) {
+		for _, result := range results {
+			for _, v := range result.Violations {
+				if signs != slices.Contains([]invariant.Topic{invariant.Restarts, invariant.Repeats, invariant.Alert}, v.Topic) {
+					continue
+				}
+				for _, cause := range explain(newScene(t, c, upgrades, v)) {
+					cause.failed, cause.blocks = result.Outcome == invariant.Fail, len(upgrades) > 0 && cause.Code != Unknown && holdsUp(v.Topic)
+					d.keys[v] = union(d.keys[v], take(cause))
+				}
 			}
 		}
 	}
+	each(false, d.add)
 	if len(upgrades) > 0 {
 		d.addBystanders(t, c, upgrades)
 	}
+	each(true, d.addSign)
 	slices.SortStableFunc(d.Causes, func(a, b Cause) int {
 		return cmp.Or(rank(a.Healed, b.Healed), rank(!a.failed, !b.failed), rank(a.upcoming, b.upcoming), rank(!a.blocks, !b.blocks), depth([]Cause{b})-depth([]Cause{a}))
 	})
@@ -55,12 +61,33 @@ func (d *Diagnosis) index(cause Cause) int {
 	return slices.IndexFunc(d.Causes, func(c Cause) bool { return c.Key() == cause.Key() })
 }
 
-func (d *Diagnosis) add(cause Cause) {
+// holdsUp tells what the upgrade waits for from what it only suffers.
+func holdsUp(topic invariant.Topic) bool {
+	return !slices.Contains([]invariant.Topic{
+		invariant.OperatorHealth, invariant.NodeReadiness, invariant.Outage, invariant.CanaryBudget, invariant.CanaryObject, invariant.Restarts, invariant.Repeats, invariant.Alert,
+	}, topic)
+}
+
+// addSign puts restarts, an event or an alert down to a known cause that covers the same object, and returns that one's key.
+func (d *Diagnosis) addSign(sign Cause) string {
+	for i, known := range d.Causes {
+		covered := slices.Concat([]Ref{known.Subject}, known.Affected, known.Victims)
+		if known.Code != sign.Code && known.Code != Unknown && (sign.Healed || !known.Healed) &&
+			slices.ContainsFunc(append([]Ref{sign.Subject}, sign.Affected...), func(ref Ref) bool { return slices.Contains(covered, ref) }) {
+			d.Causes[i].failed = known.failed || sign.failed
+			return known.Key()
+		}
+	}
+	return d.add(sign)
+}
+
+func (d *Diagnosis) add(cause Cause) (key string) {
 	if i := d.index(cause); i >= 0 {
 		d.Causes[i] = d.Causes[i].absorb(cause)
 	} else {
 		d.Causes = append(d.Causes, cause)
 	}
+	return cause.Key()
 }
 
 // addBystanders finds the victims that broke no budget: operators that are
@@ -137,7 +164,7 @@ func depth(causes []Cause) (deepest int) {
 	for _, cause := range causes {
 		switch cause.Code {
 		case Unknown:
-		case OperatorSlow, OperatorUnhealthy, DrainBlocked:
+		case OperatorSlow, OperatorUnhealthy, DrainBlocked, CommandFailed:
 			deepest = max(deepest, 1)
 		default:
 			deepest = deep
@@ -176,6 +203,20 @@ func (s scene) follow() []Cause {
 		return s.leader()
 	case invariant.Replacement:
 		return s.replacement(name)
+	case invariant.Command:
+		return s.command()
+	case invariant.Version:
+		return []Cause{s.versionNotReached(name)}
+	case invariant.CanaryBudget:
+		return []Cause{s.canaryDip()}
+	case invariant.CanaryObject:
+		return s.canaryHarmed(name)
+	case invariant.Restarts:
+		return []Cause{s.restarting(name)}
+	case invariant.Repeats:
+		return []Cause{s.repeating(name)}
+	case invariant.Alert:
+		return []Cause{s.firing(name)}
 	}
 	return nil
 }
@@ -193,6 +234,9 @@ func (s scene) complete(causes []Cause) []Cause {
 			}))
 		if c.Headline == "" && !hop.Accepted.IsZero() && s.violation.Topic != invariant.Request && s.violation.Topic != invariant.Outage {
 			c.Headline = s.headline(s.at)
+		}
+		if s.t.Hosted && strings.Contains(c.Missing+c.Remedy, "deployment/cluster-version-operator") {
+			c.Remedy += "\n(the control plane is hosted: its pods and their logs are in its namespace on the management cluster)"
 		}
 		c.Estimated = s.t.Snapshot()
 		c.Affected, c.Victims = append([]Ref{}, c.Affected...), append([]Ref{}, c.Victims...)

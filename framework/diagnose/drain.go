@@ -55,7 +55,7 @@ func (s scene) drain(node string) []Cause {
 	if s.t.Snapshot() && since.Equal(s.at) {
 		statement = fmt.Sprintf("Node %s is draining; the snapshot does not show since when.", node)
 	}
-	return under(causes, s.link(s.get(nodeRef(node)), "it is cordoned, and its drain is not marked as done", "%s", statement))
+	return under(causes, s.link(s.get(nodeRef(node)), "it is cordoned, and its drain has not ended", "%s", statement))
 }
 
 func (s scene) blocker(pod drain.Pod, node string) []Cause {
@@ -63,7 +63,7 @@ func (s scene) blocker(pod drain.Pod, node string) []Cause {
 		return s.stuckTerminating(pod.Pod)
 	}
 	// Admission comes before any PDB, so an error in the log outranks one.
-	refusal := s.logLine(s.drainers(node), "", func(line string) bool {
+	refusal := s.drainerLine(node, func(line string) bool {
 		return strings.Contains(line, "error when evicting") && strings.Contains(line, `"`+pod.Name+`"`) && !strings.Contains(line, "global timeout")
 	})
 	if cause, ok := s.webhookFailing(refusal); ok {
@@ -81,6 +81,18 @@ func (s scene) blocker(pod drain.Pod, node string) []Cause {
 	return nil
 }
 
+// drainerLine is the last matching line of whoever drains a node.
+func (s scene) drainerLine(node string, matches func(line string) bool) string {
+	if s.t.Command != nil {
+		for _, line := range slices.Backward(strings.Split(s.t.Command.Tail, "\n")) {
+			if matches(line) {
+				return words.Excerpt(line)
+			}
+		}
+	}
+	return s.logLine(s.drainers(node), "", matches)
+}
+
 // drainers are the pods whose logs name what a drain waits for: the controller's from 4.11, the daemon's before.
 func (s scene) drainers(node string) []*corev1.Pod {
 	return slices.DeleteFunc(s.podsNamed(mcoNamespace, "machine-config-"), func(pod *corev1.Pod) bool {
@@ -89,6 +101,9 @@ func (s scene) drainers(node string) []*corev1.Pod {
 }
 
 func (s scene) drainLog() string {
+	if s.t.Absent("ClusterVersion") {
+		return "grep evict upgrade-command.log"
+	}
 	return s.cli("-n %s logs deployment/machine-config-controller -c machine-config-controller", mcoNamespace)
 }
 

@@ -41,7 +41,7 @@ func (s scene) leader() []Cause {
 	}
 	return []Cause{s.unknown(versionRef(), "the cluster-version operator did not recover from a fault, and nothing shows why",
 		"its log: "+s.cli("-n %s logs deployment/cluster-version-operator", acknowledgement.Namespace),
-		s.link(s.get(Ref{"Lease", acknowledgement.Namespace, "version"}), "renewTime and holderIdentity", "It was not seen to lead for %s.", s.age(s.violation.From)))}
+		s.link(s.get(s.cvoLock()), "renewTime and holderIdentity", "It was not seen to lead for %s.", s.age(s.violation.From)))}
 }
 
 // replacement explains a workload, named "namespace/Kind/name", that does not replace a deleted pod.

@@ -11,6 +11,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/upgradecheck/upgradecheck/framework/internal/words"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/monitors/acknowledgement"
 	"github.com/upgradecheck/upgradecheck/monitors/availability"
@@ -55,13 +56,21 @@ func (s scene) absences() []absence {
 	return all
 }
 
+func (s scene) cvoLock() Ref {
+	ref := Ref{Kind: "Lease", Namespace: acknowledgement.Namespace, Name: "version"}
+	if lease := s.t.Leases.Series(ref.Namespace, ref.Name).At(s.at); lease != nil && timeline.InConfigMap(lease) {
+		ref.Kind = "ConfigMap"
+	}
+	return ref
+}
+
 func (s scene) cvoPods() []*corev1.Pod {
 	return s.podsNamed(acknowledgement.Namespace, "cluster-version-operator-")
 }
 
 func (s scene) leaderAbsent(a absence, accountsForIt bool) Cause {
-	lease := Ref{Kind: "Lease", Namespace: acknowledgement.Namespace, Name: "version"}
 	s.at = a.Last()
+	lease := s.cvoLock()
 	cause := Cause{
 		Code: CVOLeaderAbsent, Confidence: Confirmed, Subject: lease, urgency: afterPatience,
 		Summary: fmt.Sprintf("no live cluster-version operator held the lease for %s, so nothing acted on ClusterVersion", words.Duration(a.Length())),
@@ -83,7 +92,7 @@ func (s scene) leaderAbsent(a absence, accountsForIt bool) Cause {
 	}
 	around := timeline.Span{From: a.From.Add(-a.before.Duration), To: a.To}
 	for _, backend := range availability.Measure(s.t, around) {
-		if len(backend.Outages) > 0 {
+		if len(backend.Outages) > 0 && backend.Name == recording.KubeAPI {
 			add(s.cli("get --raw %s", "/readyz?verbose"), words.Excerpt(backend.Outages[0].Errors[0]), "The API was unavailable for %s from %s.", words.Duration(backend.Down), words.Clock(backend.Outages[0].From))
 			break
 		}

@@ -32,8 +32,10 @@ func Established(t *timeline.Timeline, c config.Config, u *invariant.Upgrade, re
 			}
 		}
 	}
-	// While a run goes on, the evidence for an unknown cause may yet come.
-	return slices.DeleteFunc(d.Causes, func(cause Cause) bool { return cause.Code == Unknown || cause.Healed })
+	// While a run goes on, the evidence for an unknown cause, or for what is behind restarts and events, may yet come.
+	return slices.DeleteFunc(d.Causes, func(cause Cause) bool {
+		return cause.Healed || slices.Contains([]Code{Unknown, ContainerRestarting, EventRepeating}, cause.Code)
+	})
 }
 
 // waits are all that the upgrade is waiting for, whether or not that is late yet.
@@ -53,7 +55,7 @@ func waits(u *invariant.Upgrade) []invariant.Violation {
 		return nil
 	}
 	add(invariant.Request, "", u.Acknowledgement.Wait)
-	if !u.Accepted.IsZero() {
+	if !u.Accepted.IsZero() && !u.Commanded {
 		add(invariant.Completion, "", u.Quiet)
 	}
 	for _, operator := range u.Operators {

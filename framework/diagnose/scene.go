@@ -73,7 +73,10 @@ func (s scene) link(command, evidence, format string, args ...any) Link {
 // cli builds a command line for the cluster's usual client.
 func (s scene) cli(format string, args ...string) string {
 	if s.t.Absent("ClusterVersion") {
-		return "kubectl " + words.Command(format, args...)
+		if node, ok := strings.CutPrefix(format, "adm node-logs %s"); ok {
+			return words.Command("ssh %s journalctl"+strings.TrimSuffix(node, " -u crio"), args...)
+		}
+		return "kubectl " + words.Command(strings.TrimPrefix(format, "adm "), args...)
 	}
 	return "oc " + words.Command(format, args...)
 }
@@ -133,11 +136,7 @@ func (s scene) warning(ref Ref, since time.Time, reasons ...string) *corev1.Even
 }
 
 func describeEvent(event *corev1.Event) string {
-	count := max(event.Count, 1)
-	if event.Series != nil {
-		count = max(count, event.Series.Count)
-	}
-	return fmt.Sprintf("%s (%s)", words.Excerpt(event.Message), words.Count(count, "time"))
+	return fmt.Sprintf("%s (%s)", words.Excerpt(event.Message), words.Count(timeline.EventCount(event), "time"))
 }
 
 // logLine returns the last recorded line of some pods' logs that matches.
@@ -180,10 +179,11 @@ func (s scene) uncollected(kinds ...string) string {
 }
 
 func (s scene) unknown(subject Ref, summary, missing string, links ...Link) Cause {
-	return Cause{
-		Code: Unknown, Confidence: Unsure, Subject: subject, Summary: summary, Chain: links, Missing: missing,
-		Remedy: "collect more before changing anything: oc adm must-gather (it only reads, but runs a pod on the cluster)",
+	gather := "oc adm must-gather (it only reads, but runs a pod on the cluster)"
+	if s.t.Absent("ClusterVersion") {
+		gather = "kubectl cluster-info dump -A --output-directory dump (it only reads)"
 	}
+	return Cause{Code: Unknown, Confidence: Unsure, Subject: subject, Summary: summary, Chain: links, Missing: missing, Remedy: "collect more before changing anything: " + gather}
 }
 
 func steps(lines ...string) string { return strings.Join(lines, "\n") }

@@ -17,8 +17,10 @@ func StayAvailable(budget config.Budget) Invariant[Backend] {
 		switch {
 		case !u.timeline.Watched():
 			return result(Skip, "the API was not probed")
+		case b.Absent != "":
+			return result(Skip, "%s", b.Absent)
 		case b.Samples == 0:
-			return result(Inconclusive, "there is no usable sample of %s over %s connections", b.Name, b.Connection)
+			return result(Inconclusive, "there is no usable sample of %s over %s connections%s", b.Name, b.Connection, because(b.Unusable))
 		}
 		what := fmt.Sprintf("%s answered all %d samples over %s connections", b.Name, b.Samples, b.Connection)
 		var outages []timeline.Span
@@ -38,9 +40,10 @@ func StayAvailable(budget config.Budget) Invariant[Backend] {
 		r := grade(what, down, 0, budget)
 		switch {
 		case u.timeline.SingleNode && r.Outcome == Fail:
-			r = result(Warn, "%s; a single node has no other API server", what)
+			r = result(Warn, "%s; a single node has no second server", what)
 		case r.Outcome != Fail && down+b.Unseen >= budget.Fail.Duration:
 			r = grade(what, down, b.Unseen, budget)
+			r.Message += because(b.Unusable)
 		}
 		r = r.about(u.violation(Outage, b.Name, longest))
 		r.Took = b.Down
@@ -51,4 +54,11 @@ func StayAvailable(budget config.Budget) Invariant[Backend] {
 // FaultOutages is the part of a backend's outages that faults explain.
 func (u *Upgrade) FaultOutages(backend string, outages ...timeline.Span) Excuse {
 	return u.symptoms(Outage, backend, outages...)
+}
+
+func because(why string) string {
+	if why == "" {
+		return ""
+	}
+	return ": " + words.Excerpt(why)
 }

@@ -28,7 +28,8 @@ func (u *Upgrade) unstarted(kind string) (Result, bool) {
 		return r, true
 	}
 	if u.None {
-		return result(Skip, "no upgrade was requested"), true
+		// With no ClusterVersion to tell of an upgrade, the whole of a recording is one.
+		return result(Skip, "no upgrade was requested"), !u.timeline.Absent("ClusterVersion")
 	}
 	return result(Skip, "the request was not accepted"), u.Accepted.IsZero()
 }
@@ -47,6 +48,8 @@ func (u *Upgrade) cutShort() string {
 	switch {
 	case t.Header != nil && t.Ended == "":
 		return "the recording has no end line"
+	case u.Retargeted != (timeline.Release{}) && !u.Over():
+		return "someone else changed the target to " + u.Retargeted.String()
 	case u.None || !u.Window.Open || u.Over() || u.Stalled:
 		return ""
 	case t.Header == nil:
@@ -59,6 +62,22 @@ func (u *Upgrade) cutShort() string {
 		return "the recording was interrupted"
 	}
 	return ""
+}
+
+// unwatchable gives the result for a check that needs a kind to have been watched through an upgrade.
+func (u *Upgrade) unwatchable(kind string) (Result, bool) {
+	if !u.timeline.Watched() {
+		return result(Skip, "only a recording shows when these happened"), true
+	}
+	return u.unstarted(kind)
+}
+
+// spareSingleNode turns a failure into a warning where the cluster has nothing to stand in while a part restarts.
+func (u *Upgrade) spareSingleNode(r Result) Result {
+	if u.timeline.SingleNode && r.Outcome.Worse(Warn) {
+		r.Outcome, r.Message = Warn, r.Message+"; that is to be expected of a single node"
+	}
+	return r
 }
 
 // throughout turns "nothing went wrong" into inconclusive when the end of the hop was not seen.

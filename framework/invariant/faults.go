@@ -112,10 +112,17 @@ func explains(f recovery.Fault, topic Topic, name string) bool {
 	case NodeReadiness:
 		return f.Target == "all" || (f.Wide && named)
 	case Outage:
-		return f.API
+		return f.API || (!aboutKubeAPI(name) && (f.Wide || f.Kind == config.DeletePods))
+	case CanaryBudget:
+		return f.Wide || f.Kind == config.DeletePods
+	case Restarts, Repeats, Alert:
+		return true
 	}
 	return false
 }
+
+// aboutKubeAPI is also true of no name, which stands for our own watches.
+func aboutKubeAPI(backend string) bool { return backend == "" || backend == recording.KubeAPI }
 
 // Excuse is the part of a span that faults explain.
 type Excuse struct {
@@ -170,6 +177,9 @@ func (u *Upgrade) symptoms(topic Topic, name string, episodes ...timeline.Span) 
 			onset := timeline.Span{From: impact.Hit.From, To: impact.Recovery.To.Add(u.config.Budgets.Allowances.Reconnect.Duration)}
 			window := timeline.Span{From: impact.Hit.From, To: impact.Deadline()}
 			switch {
+			case topic == Outage && !aboutKubeAPI(name):
+				// What stands behind kube-api, or on a node, comes back after it does.
+				onset.From, window.From = onset.From.Add(-time.Second), window.From.Add(-time.Second)
 			case topic == Outage && f.Kind == config.RebootNode:
 				onset.To = impact.Hit.To.Add(u.config.Budgets.Allowances.Reconnect.Duration)
 				window.To = onset.To

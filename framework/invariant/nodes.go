@@ -19,7 +19,10 @@ func DrainWithin(budget config.Budget) Invariant[*Upgrade] {
 		if r, ok := u.unstarted("Node"); ok {
 			return r
 		}
-		if !slices.ContainsFunc(u.Nodes, func(n drain.Node) bool { return n.Managed }) {
+		if u.timeline.SingleNode {
+			return result(Skip, "a single node is not drained")
+		}
+		if !u.timeline.Watched() && !slices.ContainsFunc(u.Nodes, func(n drain.Node) bool { return n.Managed }) {
 			return result(Skip, "no node is updated by a machine-config operator")
 		}
 		var results []Result
@@ -34,14 +37,14 @@ func DrainWithin(budget config.Budget) Invariant[*Upgrade] {
 				}
 			}
 			blind := hidden(u, "Node", u.timeline.Nodes.Series("", node.Name), func(before, after *corev1.Node) bool {
-				return drain.Annotation(before, "currentConfig") != drain.Annotation(after, "currentConfig")
+				return drain.Annotation(before, "currentConfig") != drain.Annotation(after, "currentConfig") || before.Status.NodeInfo.KubeletVersion != after.Status.NodeInfo.KubeletVersion
 			})
 			results = append(results, grade("no drain of "+node.Name+" was seen to be slow", 0, blind, budget))
 		}
 		healthy := result(Pass, "%s, the longest %s", words.Count(drains, "drain"), words.Duration(longest))
 		if drains == 0 {
 			healthy = result(Pass, "no node was drained")
-			if u.Finished.IsZero() && u.cutShort() == "" {
+			if !u.None && u.Finished.IsZero() && u.cutShort() == "" {
 				healthy = result(Skip, "the upgrade ended before any node was drained")
 			}
 		}
@@ -79,7 +82,7 @@ func (u *Upgrade) judgeDrain(node string, span timeline.Span, budget config.Budg
 		r = result(Warn, "%s, and a PDB will never let it end", what)
 	}
 	r = r.about(u.violation(Drain, node, span))
-	if span.Open && u.Finished.IsZero() {
+	if span.Open && u.Finished.IsZero() && !u.commandFailed() {
 		return u.unfinished(r)
 	}
 	return r
@@ -147,11 +150,7 @@ func (u *Upgrade) judgePool(pool drain.Pool, budget config.Budget) Result {
 // KeepNodesReady holds when each node goes unready at most once, only while it is being updated, and comes back.
 func KeepNodesReady() Invariant[*Upgrade] {
 	return func(u *Upgrade) Result {
-		if r, ok := lacks(u.timeline, "Node"); ok {
-			return r
-		}
-		// With no ClusterVersion, the whole recording is the upgrade.
-		if r, ok := u.unstarted("Node"); ok && !u.timeline.Absent("ClusterVersion") {
+		if r, ok := u.unstarted("Node"); ok {
 			return r
 		}
 		var results []Result
@@ -179,14 +178,15 @@ func (u *Upgrade) judgeReadiness(node drain.Node) (results []Result) {
 		again := len(configs) > 0 && (!u.Supersedes || slices.Contains(configs, config))
 		if configs = append(configs, config); again {
 			fail(span, "after it had already gone unready once")
-		} else if span.Open && u.Stalled {
+		} else if span.Open && (u.Stalled || (u.Commanded && !u.Finished.IsZero() && u.Over())) {
 			fail(span, "and did not come back from its update")
 		}
 	}
 	blind := hidden(u, "Node", u.timeline.Nodes.Series("", node.Name), func(before, after *corev1.Node) bool {
 		b, a := timeline.NodeReadiness(before), timeline.NodeReadiness(after)
-		// The same status with a new transition time is an episode that we missed.
-		return b.Status == a.Status && !b.LastTransitionTime.Equal(&a.LastTransitionTime)
+		// The same status with a new transition time is an episode that we missed. A single node takes the API down with it.
+		ownReboot := u.timeline.SingleNode && drain.Updating(before) && before.Status.NodeInfo.BootID != after.Status.NodeInfo.BootID
+		return b.Status == a.Status && !b.LastTransitionTime.Equal(&a.LastTransitionTime) && !ownReboot
 	})
 	if blind >= time.Second {
 		results = append(results, result(Inconclusive, "%s may have been unready during %s that went unseen", node.Name, words.Duration(blind)))

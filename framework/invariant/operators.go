@@ -89,7 +89,10 @@ func StayHealthy(limit config.Duration, exceptions []config.Exception) Invariant
 		for _, span := range charged {
 			r = r.about(u.violation(OperatorHealth, o.Name, span))
 		}
-		r.Took = timeline.Total(spans)
+		// One that has not come back is no blip, even on a single node.
+		if r.Took = timeline.Total(spans); !slices.ContainsFunc(charged, func(s timeline.Span) bool { return s.Open }) {
+			r = u.spareSingleNode(r)
+		}
 		return u.throughout(r)
 	}
 }

@@ -19,6 +19,8 @@ type Cluster struct {
 	*timeline.Timeline
 	// Target is the version to upgrade to, if it is known.
 	Target string
+	// AcksGates is set when the run will acknowledge the admin gates itself.
+	AcksGates bool
 }
 
 func (c Cluster) violation(topic Topic, name string) Violation {
@@ -52,7 +54,7 @@ func AcceptAnUpgrade() Invariant[Cluster] {
 		}
 		// UpdateInProgress outlives the upgrade that set it by a few minutes.
 		upgradeable := timeline.Condition(cv.Status.Conditions, configv1.OperatorUpgradeable)
-		blocked := upgradeable.Status == configv1.ConditionFalse && upgradeable.Reason != "UpdateInProgress"
+		blocked := upgradeable.Status == configv1.ConditionFalse && upgradeable.Reason != "UpdateInProgress" && (!c.AcksGates || upgradeable.Reason != "AdminAckRequired")
 		// ClusterVersion takes minutes to repeat what an operator says.
 		for _, co := range timeline.At(c.End, c.Operators.In("")) {
 			if own := timeline.Condition(co.Status.Conditions, configv1.OperatorUpgradeable); !blocked && own.Status == configv1.ConditionFalse {

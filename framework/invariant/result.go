@@ -67,6 +67,13 @@ const (
 	Budget                      // a PDB whose pods were not collected allows no eviction
 	Leader                      // no cluster-version operator leads after a fault
 	Replacement                 // a workload does not replace a deleted pod
+	Command                     // the upgrade command fails
+	Version                     // a server or a kubelet is not on the expected version
+	CanaryBudget                // the canary Deployment is below its budget
+	CanaryObject                // a canary of some kind has changed, or is not ready
+	Restarts                    // a container keeps exiting
+	Repeats                     // an event keeps happening
+	Alert                       // an alert fires
 )
 
 // Violation is one thing that was wrong for one span of time.

@@ -9,10 +9,13 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/monitors/acknowledgement"
 	"github.com/upgradecheck/upgradecheck/monitors/availability"
+	"github.com/upgradecheck/upgradecheck/monitors/canaries"
 	"github.com/upgradecheck/upgradecheck/monitors/drain"
+	"github.com/upgradecheck/upgradecheck/monitors/noise"
 	"github.com/upgradecheck/upgradecheck/monitors/operators"
 	"github.com/upgradecheck/upgradecheck/monitors/progress"
 	"github.com/upgradecheck/upgradecheck/monitors/recovery"
+	"github.com/upgradecheck/upgradecheck/monitors/versions"
 )
 
 // Upgrade is every measurement of one hop.
@@ -21,12 +24,20 @@ type Upgrade struct {
 	// None is set for the one Upgrade that stands for a recording with no hop.
 	None bool
 
-	Acknowledgement acknowledgement.Measurement
-	Operators       []Operator
-	Backends        []Backend
-	Nodes           []drain.Node
-	Pools           []drain.Pool
-	Faults          []Fault
+	Acknowledgement   acknowledgement.Measurement
+	Operators         []Operator
+	Backends          []Backend
+	Nodes             []drain.Node
+	Pools             []drain.Pool
+	Faults            []Fault
+	Canaries          canaries.Measurement
+	Restarts, Repeats []noise.Repetition
+	Alerts            []noise.Alert
+	// Command is set for the last hop of a run that has an upgrade command, and ExpectVersion if that run names one.
+	Command       bool
+	ExpectVersion string
+	// unwatched are the times in which alerts are not known.
+	unwatched []timeline.Span
 
 	// Finished is when ClusterVersion and every unpaused pool were done, or zero.
 	Finished time.Time
@@ -66,6 +77,9 @@ func Measure(t *timeline.Timeline, c config.Config) []*Upgrade {
 	if len(upgrades) == 0 {
 		upgrades = append(upgrades, measure(t, c, timeline.Hop{Window: timeline.Span{From: t.Start, To: t.End, Open: true}}, faults))
 	}
+	if last := upgrades[len(upgrades)-1]; t.Header != nil {
+		last.Command, last.ExpectVersion = t.Header.UpgradeCommand != "", t.Header.ExpectVersion
+	}
 	for _, f := range faults {
 		u := upgrades[len(upgrades)-1]
 		// A rollback belongs to the hop that it asks for.
@@ -89,12 +103,17 @@ func measure(t *timeline.Timeline, c config.Config, hop timeline.Hop, faults []r
 	backends := availability.Measure(t, hop.Window)
 	if len(backends) == 0 {
 		for _, connection := range []string{"new", "reused"} {
-			backends = append(backends, availability.Backend{Backend: recording.Backend{Name: "kube-api", Connection: connection}})
+			backends = append(backends, availability.Backend{Backend: recording.Backend{Name: recording.KubeAPI, Connection: connection}})
 		}
 	}
-	for _, backend := range backends {
-		u.Backends = append(u.Backends, Backend{backend, u})
+	for _, backend := range append(backends, availability.Absent(t)...) {
+		if backend.Role != recording.RoleControl {
+			u.Backends = append(u.Backends, Backend{backend, u})
+		}
 	}
+	u.Canaries = canaries.Measure(t, hop.Window)
+	u.Restarts, u.Repeats = noise.Restarts(t, hop.Window), noise.Events(t, hop.Window, c.AllowedEvents, least(c.Budgets.EventRepeats))
+	u.Alerts, u.unwatched = noise.Alerts(t, hop.Window)
 	u.Nodes, u.Pools = drain.Nodes(t, hop.Applying()), drain.Pools(t, hop)
 
 	if !hop.Completed.IsZero() && !slices.ContainsFunc(u.Pools, func(p drain.Pool) bool { return !p.Done && !p.Paused }) {
@@ -107,19 +126,26 @@ func measure(t *timeline.Timeline, c config.Config, hop timeline.Hop, faults []r
 			}
 		}
 		u.Settling = operators.Settling(t, timeline.Span{From: u.Finished, To: hop.Window.To, Open: true})
+		if hop.Commanded {
+			u.Settling = versions.Settling(t)
+		}
 	}
 	u.Quiet = timeline.Span{From: progress.Last(t, hop, all, u.Nodes, u.Pools), To: hop.Window.To, Open: true}
 	quiet := u.Quiet.Length() - u.Delay(Completion, "", u.Quiet).Length()
 	// Until a request is accepted, the acknowledgement's budget is the one that counts.
 	awaited := !hop.Accepted.IsZero() || quiet >= c.Budgets.Acknowledgement.Fail.Duration
-	u.Silent = !u.None && u.Finished.IsZero() && hop.Window.Open && awaited && quiet >= c.StallTimeout.Duration
+	u.Silent = !u.None && u.Finished.IsZero() && !u.commandFailed() && hop.Window.Open && awaited && quiet >= c.StallTimeout.Duration
 	u.Stalled = u.Silent && !u.wentBlind()
 	return u
 }
 
 // Over says whether there is nothing more to wait for.
 func (u *Upgrade) Over() bool {
-	return !u.Finished.IsZero() && (!u.Settling.Open || u.settling() >= u.config.Budgets.Settle.Duration)
+	return u.commandFailed() || (!u.Finished.IsZero() && (!u.Settling.Open || u.settling() >= u.config.Budgets.Settle.Duration))
+}
+
+func (u *Upgrade) commandFailed() bool {
+	return u.Commanded && u.timeline.Command.Exited() && u.Completed.IsZero()
 }
 
 // settling is the time spent settling that no fault explains.
@@ -143,9 +169,22 @@ func (u *Upgrade) Results() []Result {
 	}
 	results = append(results, SettleWithin(b.Settle)(u))
 	for _, backend := range u.Backends {
-		results = append(results, StayAvailable(b.Disruption)(backend))
+		results = append(results, StayAvailable(b.ForBackend(backend.Name))(backend))
 	}
-	results = append(results, DrainWithin(b.Drain)(u), UpdatePoolsWithin(b.PoolRound)(u), KeepNodesReady()(u))
+	results = append(results, DrainWithin(b.Drain)(u), UpdatePoolsWithin(b.PoolRound)(u), KeepNodesReady()(u),
+		RestartLessThan(b.Restarts)(u), RepeatEventsLessThan(b.EventRepeats)(u), FireOnly(u.config.Alerts)(u))
+	if u.Canaries.Made != nil {
+		results = append(results, KeepCanaryBudget()(u))
+		for _, kind := range CanaryKinds() {
+			results = append(results, KeepCanary(kind)(u))
+		}
+	}
+	if u.Command {
+		results = append(results, HaveCommandSucceed()(u))
+	}
+	if u.ExpectVersion != "" {
+		results = append(results, ReachVersion()(u))
+	}
 	for _, fault := range u.Faults {
 		results = append(results, RecoverWithin(b.Recovery)(fault))
 	}

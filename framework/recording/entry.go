@@ -8,7 +8,7 @@ import (
 )
 
 // Version is the format that this program writes, and the newest that it reads.
-const Version = 1
+const Version = 2
 
 // Type says which field of an entry is set.
 type Type string
@@ -26,6 +26,10 @@ const (
 	TypeRequest   Type = "REQUEST"
 	TypeFault     Type = "FAULT"
 	TypeLog       Type = "LOG"
+	TypeAlerts    Type = "ALERTS"
+	TypeCanaries  Type = "CANARIES"
+	TypeCommand   Type = "COMMAND"
+	TypeServers   Type = "SERVERS"
 	TypeEnd       Type = "END"
 )
 
@@ -43,7 +47,12 @@ type Entry struct {
 	Request   *Request  `json:"request,omitempty"`
 	Fault     *Fault    `json:"fault,omitempty"`
 	Log       *Log      `json:"log,omitempty"`
-	End       *End      `json:"end,omitempty"`
+	Alerts    *Alerts   `json:"alerts,omitempty"`
+	Canaries  *Canaries `json:"canaries,omitempty"`
+	Command   *Command  `json:"command,omitempty"`
+	// Servers are the versions that the API servers gave just now.
+	Servers []string `json:"servers,omitempty"`
+	End     *End     `json:"end,omitempty"`
 }
 
 // Header opens a recording.
@@ -58,6 +67,15 @@ type Header struct {
 	Seed uint64 `json:"seed,omitempty"`
 	// Probes are the backends that the recording should have samples of.
 	Probes []Backend `json:"probes,omitempty"`
+	// Endpoints describe the backends other than kube-api, and those that were looked for in vain.
+	Endpoints []Endpoint `json:"endpoints,omitempty"`
+	// Alerts is nil for a recording that did not look for any.
+	Alerts *AlertSource `json:"alerts,omitempty"`
+	// Targets are the releases that a run set out to reach, in order.
+	Targets []string `json:"targets,omitempty"`
+	// UpgradeCommand, redacted, is set for a run that leaves the upgrade to one.
+	UpgradeCommand string `json:"upgradeCommand,omitempty"`
+	ExpectVersion  string `json:"expectVersion,omitempty"`
 	// Snapshot is set for a recording of one moment, made from a dump or from one look at a cluster.
 	Snapshot *Snapshot `json:"snapshot,omitempty"`
 }
@@ -88,36 +106,6 @@ type Gap struct {
 	Error string    `json:"error,omitempty"`
 	// Open is set while the gap goes on. A later entry with the same From closes it.
 	Open bool `json:"open,omitempty"`
-}
-
-// Backend is one endpoint, probed over one kind of connection.
-type Backend struct {
-	Name string `json:"backend"`
-	// Connection is "new" or "reused".
-	Connection string `json:"connection"`
-}
-
-// ProbeResult is what became of a sample.
-type ProbeResult string
-
-// A sample is unknown when our own credentials were refused.
-const (
-	ProbeUp      ProbeResult = "up"
-	ProbeDown    ProbeResult = "down"
-	ProbeUnknown ProbeResult = "unknown"
-)
-
-// Probe is a run of consecutive samples with one result. From is when the
-// first was sent, and To when the one after the last was due.
-type Probe struct {
-	Backend
-	From    time.Time   `json:"from"`
-	To      time.Time   `json:"to"`
-	Result  ProbeResult `json:"result"`
-	Samples int         `json:"samples"`
-	// Retried counts the samples that met a graceful shutdown and were sent again.
-	Retried int    `json:"retried,omitempty"`
-	Error   string `json:"error,omitempty"`
 }
 
 // Finding is a problem that the cluster had before the upgrade.
@@ -155,12 +143,14 @@ type Log struct {
 // End closes a recording.
 type End struct {
 	Reason EndReason `json:"reason"`
+	// Error says what went wrong, for EndError.
+	Error string `json:"error,omitempty"`
 }
 
 // EndReason is why the recording stopped.
 type EndReason string
 
-// The first four are reached by the upgrade, the next three cut it short, and the last ends a recording of one moment.
+// The first four are reached by the upgrade, the next four cut it short, and the last ends a recording of one moment.
 const (
 	EndFinished    EndReason = "finished"
 	EndUnaccepted  EndReason = "unaccepted"
@@ -168,6 +158,7 @@ const (
 	EndFailFast    EndReason = "fail-fast"
 	EndTimeout     EndReason = "timeout"
 	EndInterrupted EndReason = "interrupted"
+	EndRetargeted  EndReason = "retargeted"
 	EndError       EndReason = "error"
 	EndSnapshot    EndReason = "snapshot"
 )

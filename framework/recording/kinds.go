@@ -59,3 +59,6 @@ func newObject(kind schema.GroupKind) Object {
 	}
 	return nil
 }
+
+// ConfigMapLock is the annotation of a Lease that stands for the ConfigMap in which a cluster-version operator before 4.11 keeps its lock.
+const ConfigMapLock = "upgradecheck/configmap-lock"

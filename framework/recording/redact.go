@@ -86,7 +86,7 @@ func requestTime(object Object) (kept []metav1.ManagedFieldsEntry) {
 }
 
 func keepsAnnotation(key string) bool {
-	return key == corev1.MirrorPodAnnotationKey || key == "k8s.ovn.org/pod-networks" ||
+	return key == corev1.MirrorPodAnnotationKey || key == ConfigMapLock || key == "k8s.ovn.org/pod-networks" ||
 		strings.HasPrefix(key, "machineconfiguration.openshift.io/")
 }
 

@@ -10,7 +10,7 @@ import (
 
 const mask = "[redacted]"
 
-const secretWords = `(?:password|passwd|passphrase|pwd|secret|token|credentials?|signature|(?:api|access|account|private|secret)[_-]?key|key[_-]?data)`
+const secretWords = `(?:password|passwd|passphrase|pwd|secret|token|credentials?|signature|(?:api|access|account|certificate|private|secret)[_-]?key|key[_-]?data)`
 
 var secretPatterns = []struct {
 	// hints are words, one of which it needs. The patterns are slow, and most text has none.
@@ -24,7 +24,7 @@ var secretPatterns = []struct {
 	{[]string{"eyj", "sha256~", "akia", "asia", "ghp_", "gho_", "ghu_", "ghs_", "ghr_"}, regexp.MustCompile(`\beyJ[\w-]{5,}\.[\w-]{5,}\.[\w-]*|sha256~[\w-]{20,}|\b(?:AKIA|ASIA)[A-Z0-9]{16}\b|\bgh[pousr]_\w{20,}`), mask},
 	// A quoted value, as in JSON, and a value after "=".
 	{nameHints, regexp.MustCompile(`(?i)((?:` + secretWords + `|"auth)\\?["']?\s*[:=]\s*\\?["'])[^"'\\]+`), "${1}" + mask},
-	{nameHints, regexp.MustCompile(`(?i)(` + secretWords + `\s?=\s?|--[\w-]*(?:password|token) )[^\s"'&\\]+`), "${1}" + mask},
+	{nameHints, regexp.MustCompile(`(?i)(` + secretWords + `\s?=\s?|--[\w-]*(?:password|token|secret|certificate-key) )[^\s"'&\\]+`), "${1}" + mask},
 	// After a colon, prose such as "cannot read token: no such file" must survive,
 	// so only a password, or a value that looks generated, is taken.
 	{nameHints, regexp.MustCompile(`(?i)((?:password|passwd|passphrase):\s*)[^\s"'\\]+`), "${1}" + mask},

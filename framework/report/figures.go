@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/upgradecheck/upgradecheck/framework/config"
@@ -166,7 +167,7 @@ func newHop(t *timeline.Timeline, u *invariant.Upgrade) Hop {
 		CompletedSeconds: secondsBetween(u.Accepted, u.Completed), Superseded: !u.Superseded.IsZero(), Estimated: u.Estimated,
 		Operators: []Operator{}, Pools: []Pool{}, Nodes: []Node{}, CriticalPath: criticalPath(u),
 	}
-	if !u.RequestUnseen {
+	if !u.RequestUnseen && !u.Commanded {
 		hop.Acknowledgement.SeenSeconds = secondsBetween(u.Requested, u.Acknowledgement.Seen)
 		hop.Acknowledgement.AcceptedSeconds = secondsBetween(u.Requested, u.Accepted)
 	}
@@ -212,7 +213,7 @@ func disruption(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upg
 	for _, b := range availability.Measure(t, timeline.Span{From: t.Start, To: t.End}) {
 		d := Disruption{
 			Backend: b.Name, Connection: b.Connection, Seconds: seconds(b.Down), Windows: []Outage{}, Samples: b.Samples, Retried: b.Retried,
-			ResolutionSeconds: seconds(c.Probe.Interval.Duration), UnseenSeconds: seconds(b.Unseen),
+			ResolutionSeconds: seconds(cmp.Or(t.Header.Endpoint(b.Name).Interval(), c.Probe.Interval.Duration)), UnseenSeconds: seconds(b.Unseen),
 		}
 		var spans []timeline.Span
 		for _, outage := range b.Outages {

@@ -98,7 +98,11 @@ func (l *lane) begins(end time.Time) time.Time {
 }
 
 func (s *laneSet) request(u *invariant.Upgrade) {
-	l, what := s.lane(requestLanes, "ClusterVersion"), fmt.Sprintf("%s to %s", u.From, u.To)
+	driver := "ClusterVersion"
+	if u.Commanded {
+		driver = "upgrade command"
+	}
+	l, what := s.lane(requestLanes, driver), fmt.Sprintf("%s to %s", u.From, u.To)
 	s.add(l, bar{kind: "requested", detail: what + ", not yet accepted"}, u.Acknowledgement.Wait)
 	for _, refusal := range u.Acknowledgement.Refusals {
 		s.add(l, bar{kind: "refused", detail: words.Excerpt(refusal.Condition.Message), reason: refusal.Condition.Reason}, refusal.Span)

@@ -8,6 +8,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
 	"github.com/upgradecheck/upgradecheck/framework/internal/words"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 )
 
@@ -32,7 +33,9 @@ func Live(u *invariant.Upgrade, causes []diagnose.Cause, p Palette) []string {
 	row("nodes", words.Excerpt(nodesNow(u)))
 	var down []string
 	for _, b := range u.Backends {
-		down = append(down, fmt.Sprintf("%s %s %s", b.Name, b.Connection, words.Duration(b.Down)))
+		if b.Name == recording.KubeAPI || b.Down > 0 {
+			down = append(down, fmt.Sprintf("%s %s %s", b.Name, b.Connection, words.Duration(b.Down)))
+		}
 	}
 	row("disruption", words.Excerpt(strings.Join(down, ", ")))
 	for _, cause := range causes[:min(len(causes), liveCauses)] {
@@ -52,6 +55,8 @@ func phase(u *invariant.Upgrade) string {
 		return "refused"
 	case u.Accepted.IsZero():
 		return "requested"
+	case u.Completed.IsZero() && u.Commanded:
+		return "the command runs"
 	case u.Completed.IsZero():
 		return "updating operators"
 	case u.Finished.IsZero():
@@ -86,6 +91,10 @@ func WaitingOn(u *invariant.Upgrade) string {
 	switch {
 	case u.Accepted.IsZero():
 		return "the request to be accepted, for " + words.Duration(u.Acknowledgement.Wait.Length())
+	case !u.Finished.IsZero() && u.Commanded:
+		return "the nodes and versions to settle, for " + words.Duration(u.Settling.Length())
+	case u.Commanded:
+		waits = []string{"the upgrade command"}
 	case !u.Finished.IsZero():
 		return "the operators to settle, for " + words.Duration(u.Settling.Length())
 	case len(waits) == 0:

@@ -10,7 +10,7 @@ import (
 
 // Step is one part of a hop's critical path. The steps add up to the hop.
 type Step struct {
-	// Kind is acknowledgement, operator, between (no operator was at work), pool or settling.
+	// Kind is acknowledgement, operator, between (no operator was at work), command, pool or settling.
 	Kind    string  `json:"kind"`
 	Name    string  `json:"name,omitempty"`
 	Seconds float64 `json:"seconds"`
@@ -54,7 +54,11 @@ func criticalPath(u *invariant.Upgrade) []Step {
 		between, cursor = between+cursor.Sub(last.To), last.From
 	}
 	slices.Reverse(path[first:])
-	add("between", "", between)
+	if u.Commanded {
+		add("command", "", between)
+	} else {
+		add("between", "", between)
+	}
 
 	var slowest string
 	finished := applied

@@ -14,6 +14,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/monitors/availability"
 	"github.com/upgradecheck/upgradecheck/monitors/drain"
 )
 
@@ -84,6 +85,7 @@ func Build(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrade,
 	}
 	// This holds even where a filter left only checks that the early end did not touch.
 	r.lack(incomplete(t))
+	r.lack(unreached(t, upgrades))
 	for _, u := range upgrades {
 		for _, f := range u.Faults {
 			r.Faults = append(r.Faults, newFault(f))
@@ -126,8 +128,21 @@ func incomplete(t *timeline.Timeline) string {
 		return "with no ClusterVersion, nothing is known of an upgrade; `oc get clusterversion -o yaml` has it, and `upgradecheck preflight` judges the rest without it"
 	case t.Ended == "":
 		return "the recording has no end line, so its runner was killed or still runs"
+	case t.Failure != "":
+		return "the run could not go on: " + t.Failure
 	case t.Ended == recording.EndInterrupted || t.Ended == recording.EndError:
 		return "the recording was interrupted"
+	}
+	return ""
+}
+
+// unreached says why a run did not get to all the releases that it set out for, or is "".
+func unreached(t *timeline.Timeline, upgrades []*invariant.Upgrade) string {
+	switch last := upgrades[len(upgrades)-1]; {
+	case last.Retargeted != (timeline.Release{}) && !last.Over():
+		return fmt.Sprintf("someone else changed the target from %s to %s", last.To, last.Retargeted)
+	case t.Header != nil && len(t.Header.Targets) > len(upgrades):
+		return "the run ended before it requested " + words.List(t.Header.Targets[len(upgrades):])
 	}
 	return ""
 }
@@ -158,6 +173,11 @@ func missing(t *timeline.Timeline) []string {
 	}
 	if !t.Watched() {
 		list = append(list, "the API was not probed")
+	}
+	for _, b := range availability.Measure(t, timeline.Span{From: t.Start, To: t.End}) {
+		if b.Role == recording.RoleControl && b.Samples == 0 {
+			list = append(list, "the control URL never answered, so an outage of the runner's own network would be charged to the cluster: "+b.Unusable)
+		}
 	}
 	return list
 }

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/upgradecheck/upgradecheck/framework/internal/words"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
 )
 
 const slowestShown = 3
@@ -66,12 +68,21 @@ func (r *Report) figures() string {
 	for _, hop := range r.Hops {
 		text.WriteString(hop.summary())
 	}
+	var undisturbed []string
 	for _, d := range r.Disruption {
-		fmt.Fprintf(&text, "  %s over %s connections: down for %s in %s", d.Backend, d.Connection, duration(d.Seconds), words.Count(d.Samples, "sample"))
+		if d.Backend != recording.KubeAPI && !slices.ContainsFunc(r.Disruption, func(o Disruption) bool { return o.Backend == d.Backend && (o.Seconds > 0 || o.Samples == 0) }) {
+			undisturbed = append(undisturbed, d.Backend)
+			continue
+		}
+		fmt.Fprintf(&text, "  %s over %s connections: down for %s in %s, one every %s", d.Backend, d.Connection, duration(d.Seconds), words.Count(d.Samples, "sample"),
+			time.Duration(math.Round(d.ResolutionSeconds*1000))*time.Millisecond)
 		if d.FaultSeconds > 0 {
-			fmt.Fprintf(&text, ", %s of it put down to faults", duration(d.FaultSeconds))
+			fmt.Fprintf(&text, "; %s of it put down to faults", duration(d.FaultSeconds))
 		}
 		text.WriteString("\n")
+	}
+	if len(undisturbed) > 0 {
+		fmt.Fprintf(&text, "  never down: %s\n", words.List(slices.Compact(undisturbed)))
 	}
 	for _, f := range r.Faults {
 		text.WriteString("  " + f.summary() + "\n")

@@ -2,82 +2,101 @@ package run
 
 import (
 	"context"
-	"fmt"
+	"sync"
 	"time"
 
 	"github.com/upgradecheck/upgradecheck/framework/internal/words"
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
-	"github.com/upgradecheck/upgradecheck/framework/upgrade"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
 )
 
-const (
-	requestTimeout = 30 * time.Second
-	// An undo or a withdrawal outwaits an API outage, but after a signal there is little time.
-	withdrawTimeout, signalGrace = 2 * time.Minute, 5 * time.Second
-)
+// An undo outwaits an API outage, but after a signal there is little time.
+const signalGrace = 5 * time.Second
 
-// begin stages the faults, fires those that come first, and makes the request.
-func (s *session) begin(ctx context.Context, request *upgrade.Request) error {
+// driver is a way to have a cluster upgrade.
+type driver interface {
+	// describe goes on from the plan's first line.
+	describe() string
+	hops() int
+	// ready does what has to come before a hop begins.
+	ready(ctx context.Context, s *session, hop int) error
+	begin(ctx context.Context, s *session) error
+	// conclude leaves nothing that would start or go on unattended, but for an accepted upgrade.
+	conclude(ctx context.Context, s *session, reason recording.EndReason)
+}
+
+// drive takes the cluster through each hop, and stops at the first that does not come to rest.
+// It returns an error only if no upgrade was begun: after that, there is something to report.
+func (s *session) drive(ctx context.Context, d driver) (end recording.End, err error) {
+	s.drives = true
+	for hop := range d.hops() {
+		if err = d.ready(ctx, s, hop); err == nil && hop == 0 {
+			err = s.stage(ctx)
+		}
+		if err == nil {
+			err = d.begin(ctx, s)
+		}
+		switch {
+		case err != nil && ctx.Err() != nil:
+			return recording.End{Reason: recording.EndInterrupted}, nil // faults may have fired already
+		case err != nil && hop > 0:
+			s.say("ending: %v", err)
+			return recording.End{Reason: recording.EndError, Error: recording.RedactText(err.Error())}, nil
+		case err != nil:
+			return recording.End{Reason: recording.EndError, Error: recording.RedactText(err.Error())}, err
+		}
+		s.hopsLeft = d.hops() - hop - 1
+		end.Reason = s.follow(ctx)
+		if end.Reason != recording.EndFinished || s.hopsLeft == 0 || s.current().Settling.Open {
+			break
+		}
+		s.canaries.Inspect(ctx, s.out, s.Config.Budgets.Settle.Duration, false)
+	}
+	return end, nil
+}
+
+// stage makes the canaries, puts the faults in place, and fires those that come first.
+func (s *session) stage(ctx context.Context) error {
+	if s.canaries != nil {
+		s.say("starting the canaries")
+	}
+	if err := s.canaries.Create(ctx, s.out); err != nil {
+		return err
+	}
 	if n := len(s.Config.Faults); n > 0 {
-		s.narrator.say(s.out.Now(), "staging %s", words.Count(n, "fault"))
+		s.say("staging %s", words.Count(n, "fault"))
 	}
 	if err := s.faults.Stage(ctx, s.out); err != nil {
 		return err
 	}
 	if len(s.Config.Faults) > 0 {
-		s.narrator.say(s.out.Now(), "staged; any that are aimed at the request fire now")
+		s.say("staged; any that are aimed at the request fire now")
 	}
-	if s.faults.BeforeRequest(ctx); ctx.Err() != nil {
-		return ctx.Err()
-	}
-	// A signal does not cut this off, which would leave it unknown whether the request was made.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestTimeout)
-	defer cancel()
-	if err := request.Send(ctx, s.out); err != nil {
-		return fmt.Errorf("requesting the upgrade: %w", err)
-	}
-	s.drives = true
-	return nil
+	s.faults.BeforeRequest(ctx)
+	return ctx.Err()
 }
 
 // conclude leaves nothing of ours on the cluster but an accepted upgrade.
-func (s *session) conclude(ctx context.Context, request *upgrade.Request, keepRequest bool) {
+func (s *session) conclude(ctx context.Context, d driver, reason recording.EndReason) {
 	graced, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(signalGrace, cancel) })()
-	undone := make(chan error, 1)
-	go func() { undone <- s.faults.Undo(graced) }()
-	s.settleRequest(graced, request, keepRequest)
-	if err := <-undone; err != nil {
-		s.narrator.say(s.out.Now(), "WARNING: the faults could not all be undone, though a cut or a blocked drain ends by itself; run `upgradecheck cleanup`: %v", err)
-	}
-}
-
-// settleRequest withdraws a request that was not accepted. It would stay armed, and start unattended when its block lifts.
-func (s *session) settleRequest(ctx context.Context, request *upgrade.Request, keep bool) {
 	_ = s.catchUp() // finish reports the error
-	say := func(format string, args ...any) { s.narrator.say(s.out.Now(), format, args...) }
-	const goesOn = "the upgrade was accepted and goes on without us; `upgradecheck watch` follows it"
-	if upgrades := invariant.Measure(&s.timeline, s.Config); !upgrades[0].Accepted.IsZero() {
-		if upgrades[len(upgrades)-1].Finished.IsZero() {
-			say(goesOn)
-		}
-		return
+	var patience time.Duration
+	if reason == recording.EndFinished && !s.current().Finished.IsZero() {
+		patience = s.Config.Budgets.Settle.Duration
 	}
-	if keep && s.drives {
-		say("the request is unaccepted and stays in place (--keep-request); it starts by itself when nothing blocks it")
-		return
+	var undoErr, removeErr error
+	var cleaning sync.WaitGroup
+	cleaning.Go(func() { undoErr = s.faults.Undo(graced) })
+	cleaning.Go(func() {
+		s.canaries.Inspect(ctx, s.out, patience, true)
+		removeErr = s.canaries.Remove(graced)
+	})
+	d.conclude(graced, s, reason)
+	if cleaning.Wait(); undoErr != nil {
+		s.say("WARNING: the faults could not all be undone, though a cut or a blocked drain ends by itself; run `upgradecheck cleanup`: %v", undoErr)
 	}
-	ctx, cancel := context.WithTimeout(ctx, withdrawTimeout)
-	defer cancel()
-	switch standing, err := request.Withdraw(ctx, s.out); {
-	case err != nil:
-		say("WARNING: the unaccepted request could not be withdrawn, and may start by itself; run `oc adm upgrade --clear`: %v", err)
-	case standing == upgrade.Accepted:
-		say(goesOn)
-	case standing == upgrade.Withdrawn:
-		say("the request was not accepted, so spec.desiredUpdate is back as it was")
-	case s.drives:
-		say("someone else has changed spec.desiredUpdate, so it is left as it is")
+	if removeErr != nil {
+		s.say("WARNING: the canaries could not be removed; run `upgradecheck cleanup`: %v", removeErr)
 	}
 }

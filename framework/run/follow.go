@@ -9,6 +9,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/internal/words"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/test/conformance"
 )
 
@@ -21,9 +22,8 @@ const (
 // follow judges the upgrade again and again as it goes, until there is a reason to stop.
 func (s *session) follow(ctx context.Context) recording.EndReason {
 	defer s.narrator.finish()
-	var timeout <-chan time.Time
-	if s.Timeout > 0 {
-		timeout = time.After(s.Timeout)
+	if s.Timeout > 0 && s.timeout == nil {
+		s.timeout = time.After(s.Timeout)
 	}
 	for {
 		// Asked first, so that the entries of a fault that has ended are in the timeline.
@@ -54,7 +54,7 @@ func (s *session) follow(ctx context.Context) recording.EndReason {
 		case <-ctx.Done():
 			s.narrator.say(s.out.Now(), "interrupted; writing the reports")
 			return recording.EndInterrupted
-		case <-timeout:
+		case <-s.timeout:
 			s.narrator.say(s.out.Now(), "ending after %s (--timeout)", words.Duration(s.Timeout))
 			return recording.EndTimeout
 		default:
@@ -79,11 +79,21 @@ func (s *session) awaitTriggers(ctx context.Context, pause time.Duration) {
 }
 
 func (s *session) reasonToEnd(u *invariant.Upgrade, injecting bool) recording.EndReason {
-	wait := u.Acknowledgement.Wait
+	wait, command := u.Acknowledgement.Wait, s.timeline.Command
+	commandRuns := command != nil && command.Ended.IsZero()
 	switch {
-	case u.Over() && (injecting || u.Recovering()):
+	case u.Over() && (injecting || u.Recovering() || commandRuns || s.awaitsAlerts(u)):
 	case u.Over():
 		return recording.EndFinished
+	case u.Retargeted != (timeline.Release{}):
+		s.narrator.say(s.timeline.End, "ending: someone else has changed the target to %s, and their choice stands; `upgradecheck watch` follows it", u.Retargeted)
+		return recording.EndRetargeted
+	case u.None && command != nil:
+		// The command is to have ClusterVersion upgrade, and may return before that begins.
+		if command.Exited() && (!command.Succeeded() || s.timeline.End.Sub(command.Ended) >= s.Config.Budgets.Acknowledgement.Fail.Duration) {
+			s.narrator.say(s.timeline.End, "ending: the command has ended, and no upgrade has begun")
+			return recording.EndUnaccepted
+		}
 	case s.drives && u.Abandoned():
 		s.narrator.say(s.timeline.End, "ending: the request was not accepted in %s", words.Duration(wait.Length()))
 		return recording.EndUnaccepted
@@ -92,6 +102,12 @@ func (s *session) reasonToEnd(u *invariant.Upgrade, injecting bool) recording.En
 		return recording.EndStalled
 	}
 	return ""
+}
+
+// awaitsAlerts holds the end back, since an alert fires only some time after its cause.
+func (s *session) awaitsAlerts(u *invariant.Upgrade) bool {
+	source := s.timeline.Header.Alerts
+	return source != nil && source.Absent == "" && s.hopsLeft == 0 && !u.Finished.IsZero() && !u.Settling.Open && s.timeline.End.Sub(u.Settling.To) < s.Config.Alerts.After.Duration
 }
 
 // failed asks the specs only once an invariant fails, to see whether the label filter selects it.

@@ -28,9 +28,13 @@ func Judge(t *timeline.Timeline, c config.Config, labelFilter string) (*report.R
 
 // JudgePreflight judges the cluster as it is at the end of a recording.
 func JudgePreflight(t *timeline.Timeline, c config.Config, target, labelFilter string) (*report.Report, error) {
-	checks, err := conformance.Preflight(invariant.Cluster{Timeline: t, Target: target}).Run(labelFilter)
+	return judgePreflight(invariant.Cluster{Timeline: t, Target: target}, c, labelFilter)
+}
+
+func judgePreflight(subject invariant.Cluster, c config.Config, labelFilter string) (*report.Report, error) {
+	checks, err := conformance.Preflight(subject).Run(labelFilter)
 	if err != nil {
 		return nil, err
 	}
-	return report.Build(t, c, nil, checks), nil
+	return report.Build(subject.Timeline, c, nil, checks), nil
 }

@@ -90,7 +90,9 @@ func steps(u *invariant.Upgrade) []step {
 		{u.Accepted, "accepted after " + words.Duration(u.Accepted.Sub(u.Requested))},
 		{u.Completed, "ClusterVersion says Completed"},
 	}
-	if u.RequestUnseen {
+	if u.Commanded {
+		all = []step{{u.Requested, "the upgrade command starts, on " + u.From.String()}, {u.Completed, "the upgrade command has succeeded"}}
+	} else if u.RequestUnseen {
 		all[0].text, all[1].text = "joining an upgrade from "+u.From.String(), "accepted"
 	}
 	ended := func(span timeline.Span, format, name string) {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 )
@@ -159,7 +160,7 @@ func (s *Summary) time(reports []*report.Report) {
 			}
 		}
 		for _, d := range r.Disruption {
-			if name := d.Backend + " " + d.Connection; d.Samples > 0 && (finished || d.Seconds > d.FaultSeconds) {
+			if name := d.Backend + " " + d.Connection; d.Samples > 0 && d.Backend != string(recording.RoleControl) && (finished || d.Seconds > d.FaultSeconds) {
 				disruption[name] = append(disruption[name], math.Round(1e3*(d.Seconds-d.FaultSeconds))/1e3)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/internal/words"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
 )
 
 // table has its heading as the first row. The name is the last column, so that long ones push nothing aside.
@@ -130,12 +132,20 @@ func (s *Summary) WriteBudgets(w io.Writer) error {
 	}
 	line("acknowledgement", s.Acknowledgement, config.Budget{})
 	line("completion", s.Completion, config.Budget{})
-	var worst Spread
+	worst := map[string]Spread{}
 	for _, d := range s.Disruption {
-		worst = Spread{Samples: max(worst.Samples, d.Samples), P95: max(worst.P95, d.P95), Max: max(worst.Max, d.Max)}
+		backend, _, _ := strings.Cut(d.Name, " ")
+		w := worst[backend]
+		worst[backend] = Spread{Samples: max(w.Samples, d.Samples), P95: max(w.P95, d.P95), Max: max(w.Max, d.Max)}
 	}
 	// A history with no outage is no reason to fail on the first lost sample.
-	line("disruption", worst, config.Default().Budgets.Disruption)
+	line("disruption", worst[recording.KubeAPI], config.Default().Budgets.Disruption)
+	if delete(worst, recording.KubeAPI); len(worst) > 0 {
+		text += "  backends:\n"
+	}
+	for _, backend := range slices.Sorted(maps.Keys(worst)) {
+		line("  "+strconv.Quote(backend), worst[backend], config.Default().Budgets.Disruption)
+	}
 	text += "  operators:\n"
 	for _, o := range slices.SortedFunc(slices.Values(s.Operators), func(a, b Spread) int { return strings.Compare(a.Name, b.Name) }) {
 		line("  "+strconv.Quote(o.Name), o, config.Budget{})

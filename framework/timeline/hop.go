@@ -42,6 +42,10 @@ type Hop struct {
 	Superseded time.Time
 	// Supersedes is set when the hop before was still under way at its acceptance.
 	Supersedes bool
+	// Retargeted is the release that someone else asked for while a run's own hop was under way.
+	Retargeted Release
+	// Commanded is set for the hop of an upgrade command on a cluster with no ClusterVersion. It is accepted as it starts.
+	Commanded bool
 	// Window is the part of the recording that belongs to the hop.
 	Window Span
 	// Estimated is set for the hop of a snapshot, and Undated when nothing in that says when its request was made.
@@ -65,6 +69,9 @@ func (t *Timeline) Hops() []Hop {
 	if t.Snapshot() {
 		return t.snapshotHops()
 	}
+	if t.Command != nil && t.Header != nil && t.Absent("ClusterVersion") {
+		return []Hop{t.commandedHop()}
+	}
 	finder := hopFinder{}
 	var previous *configv1.ClusterVersion
 	for _, change := range t.Version().Changes {
@@ -83,8 +90,9 @@ func (t *Timeline) Hops() []Hop {
 			finder.adopt(request, previous)
 		}
 	}
-	if t.Header != nil && t.Header.Command == "run" {
+	if t.Header != nil && t.Header.Command == "run" && t.Header.UpgradeCommand == "" {
 		finder.keepOwn(t.requests)
+		finder.dropOthers(t)
 	}
 	// A request that predates the recording and was replaced unaccepted is not ours to judge.
 	if len(finder.hops) > 1 && finder.hops[0].RequestUnseen && !finder.hops[0].Withdrawn.IsZero() {
@@ -229,6 +237,36 @@ func (f *hopFinder) keepOwn(requests []recording.Request) {
 		return len(requests) == 0 || hop.Requested.Before(requests[0].Sent) ||
 			slices.ContainsFunc(requests, func(r recording.Request) bool { return r.Withdrawn && r.Generation == hop.Generation })
 	})
+}
+
+// dropOthers ends a run's hops at the first that it did not ask for.
+func (f *hopFinder) dropOthers(t *Timeline) {
+	// The watch may show a rollback before its request is in the recording.
+	rollsBack := slices.ContainsFunc(t.Faults, func(f recording.Fault) bool { return f.Kind == "rollback" && !f.From.IsZero() })
+	for i, hop := range f.hops {
+		own := slices.ContainsFunc(t.requests, func(r recording.Request) bool { return r.Sent.Equal(hop.Requested) })
+		if i > 0 && !own && (!rollsBack || !hop.To.Is(f.hops[0].From)) {
+			f.hops[i-1].Retargeted, f.hops = hop.To, f.hops[:i]
+			return
+		}
+	}
+}
+
+func (t *Timeline) commandedHop() Hop {
+	started := t.Command.Started
+	hop := Hop{Commanded: true, Requested: started, Accepted: started, Window: Span{From: started, To: t.End, Open: true}}
+	hop.From.Version, hop.To.Version = "an unknown version", cmp.Or(t.Header.ExpectVersion, "an unknown version")
+	for i, answer := range t.Servers {
+		if versions := strings.Join(*answer.Object, " and "); i == 0 && !answer.Time.After(started) {
+			hop.From.Version = versions
+		} else if t.Header.ExpectVersion == "" {
+			hop.To.Version = versions
+		}
+	}
+	if t.Command.Succeeded() {
+		hop.Completed = t.Command.Ended
+	}
+	return hop
 }
 
 type wish struct {

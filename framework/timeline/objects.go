@@ -1,11 +1,13 @@
 package timeline
 
 import (
+	"slices"
 	"strings"
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
 	appsv1 "k8s.io/api/apps/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
@@ -92,7 +94,8 @@ func (w *Workload) RolledOut() bool {
 	return !w.Unobserved() && w.Total == w.Wanted && w.Updated >= w.Wanted && w.Available >= w.Wanted
 }
 
-func newWorkload(object recording.Object) *Workload {
+// NewWorkload takes a Deployment, a DaemonSet or a StatefulSet.
+func NewWorkload(object recording.Object) *Workload {
 	w := &Workload{Namespace: object.GetNamespace(), Name: object.GetName(), Generation: object.GetGeneration()}
 	switch o := object.(type) {
 	case *appsv1.Deployment:
@@ -125,4 +128,22 @@ func WorkloadOf(pod *corev1.Pod) string {
 		return owner.Kind + "/" + owner.Name
 	}
 	return ""
+}
+
+// Containers are a pod's statuses, those of its init containers first.
+func Containers(pod *corev1.Pod) []corev1.ContainerStatus {
+	return slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses)
+}
+
+// EventCount is how often an event has happened, whichever of its counts is set.
+func EventCount(event *corev1.Event) int32 {
+	if event.Series != nil {
+		return max(event.Count, event.Series.Count, 1)
+	}
+	return max(event.Count, 1)
+}
+
+// InConfigMap says whether a Lease stands for a lock that is kept in a ConfigMap.
+func InConfigMap(lease *coordinationv1.Lease) bool {
+	return lease.Annotations[recording.ConfigMapLock] != ""
 }

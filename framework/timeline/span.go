@@ -70,6 +70,20 @@ func Total(spans []Span) (total time.Duration) {
 	return total
 }
 
+// Without returns what is left of a span once some others are taken out of it.
+func (s Span) Without(others []Span) (left []Span) {
+	for _, other := range Merge(Within(s, others)) {
+		if other.From.After(s.From) {
+			left = append(left, Span{From: s.From, To: other.From})
+		}
+		s.From = other.To
+	}
+	if s.Length() > 0 {
+		left = append(left, s)
+	}
+	return left
+}
+
 // Latest returns the latest of some times.
 func Latest(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Time.Compare) }
 

@@ -27,6 +27,8 @@ type Timeline struct {
 	Header *recording.Header
 	// Ended is empty while there is no end line.
 	Ended recording.EndReason
+	// Failure is the error that ended the recording, if one did.
+	Failure string
 
 	Operators          Store[configv1.ClusterOperator]
 	Pools              Store[mcfgv1.MachineConfigPool]
@@ -45,6 +47,14 @@ type Timeline struct {
 	Preflight []recording.Finding
 	// Faults holds the latest entry of each.
 	Faults []recording.Fault
+	Signs
+	// Canaries has each look at them, and Servers each answer about the API servers' versions.
+	Canaries []Change[recording.Canaries]
+	Servers  []Change[[]string]
+	// Command is nil unless an upgrade command has been started.
+	Command *recording.Command
+	// Hosted clusters have their control plane, with the cluster-version operator, elsewhere.
+	Hosted bool
 	// SingleNode clusters lose their API whenever its only server restarts.
 	SingleNode bool
 
@@ -96,8 +106,16 @@ func (t *Timeline) Add(entry recording.Entry) {
 		}
 	case entry.Log != nil:
 		t.Logs = append(t.Logs, *entry.Log)
+	case entry.Alerts != nil:
+		t.addAlerts(entry.Alerts)
+	case entry.Canaries != nil:
+		t.Canaries = append(t.Canaries, Change[recording.Canaries]{Time: t.End, Object: entry.Canaries})
+	case entry.Servers != nil:
+		t.Servers = append(t.Servers, Change[[]string]{Time: t.End, Object: new(entry.Servers)})
+	case entry.Command != nil:
+		t.Command = entry.Command
 	case entry.End != nil:
-		if t.Ended = entry.End.Reason; t.Snapshot() {
+		if t.Ended, t.Failure = entry.End.Reason, entry.End.Error; t.Snapshot() {
 			t.estimatePast()
 		}
 	default:
@@ -118,6 +136,7 @@ func (t *Timeline) addObject(object recording.Object, deleted bool) {
 		put(&t.Operators, o, o, t.End, deleted)
 	case *configv1.Infrastructure:
 		t.SingleNode = o.Status.ControlPlaneTopology == configv1.SingleReplicaTopologyMode
+		t.Hosted = o.Status.ControlPlaneTopology == configv1.ExternalTopologyMode
 	case *mcfgv1.MachineConfigPool:
 		put(&t.Pools, o, o, t.End, deleted)
 	case *corev1.Namespace:
@@ -128,15 +147,20 @@ func (t *Timeline) addObject(object recording.Object, deleted bool) {
 		if t.podsOn[o.Spec.NodeName] == nil {
 			t.podsOn[o.Spec.NodeName] = map[*Series[corev1.Pod]]bool{}
 		}
-		t.podsOn[o.Spec.NodeName][put(&t.Pods, o, o, t.End, deleted)] = true
+		series := put(&t.Pods, o, o, t.End, deleted)
+		t.podsOn[o.Spec.NodeName][series] = true
+		t.noteRestarts(series)
 	case *corev1.Event:
-		put(&t.Events, o, o, t.End, deleted)
+		t.noteRepeats(put(&t.Events, o, o, t.End, deleted))
 	case *policyv1.PodDisruptionBudget:
 		put(&t.Budgets, o, o, t.End, deleted)
 	case *coordinationv1.Lease:
-		put(&t.Leases, o, o, t.End, deleted)
+		// In 4.11 to 4.14 both locks are held, and the ConfigMap's is then left to go stale.
+		if last := t.Leases.Series(o.Namespace, o.Name).At(t.End); last == nil || InConfigMap(last) || !InConfigMap(o) {
+			put(&t.Leases, o, o, t.End, deleted)
+		}
 	case *appsv1.Deployment, *appsv1.DaemonSet, *appsv1.StatefulSet:
-		w := newWorkload(o)
+		w := NewWorkload(o)
 		t.Workloads.add(w.Namespace, w.Key(), Change[Workload]{Time: t.End, Object: w, Deleted: deleted})
 	case *admissionv1.ValidatingWebhookConfiguration:
 		put(&t.ValidatingWebhooks, o, o, t.End, deleted)

@@ -36,6 +36,8 @@ type Target struct {
 
 var byDigest = regexp.MustCompile(`^[^\s@]+@sha256:[0-9a-f]{64}$`)
 
+func (t Target) String() string { return cmp.Or(t.Version, t.Image) }
+
 // Validate needs no cluster.
 func (t Target) Validate() error {
 	switch {
@@ -43,8 +45,8 @@ func (t Target) Validate() error {
 		if _, err := semver.Parse(t.Version); err != nil {
 			return fmt.Errorf("--to %q is not a version like 4.20.1; an image goes in --to-image", t.Version)
 		}
-	case strings.Contains(t.Image, ","):
-		return errors.New("--to-image takes one image; run once for each hop")
+	case t.Image == "":
+		return errors.New("the list of targets has an empty item")
 	case byDigest.MatchString(t.Image):
 	case strings.ContainsAny(t.Image, "@ \t\n") || !strings.Contains(t.Image, "/"):
 		return fmt.Errorf("--to-image %q is not an image like REPOSITORY@sha256:DIGEST; a version goes in --to", t.Image)
@@ -81,6 +83,13 @@ func Prepare(ctx context.Context, c *cluster.Cluster, target Target) (*Request, 
 		return nil, fmt.Errorf("reading ClusterVersion: %w", err)
 	}
 	r.From = desired(cv)
+	// A cluster with no Infrastructure, or none that we may read, is taken for an ordinary one.
+	if list, err := c.Config.Infrastructures().List(ctx, metav1.ListOptions{}); err == nil &&
+		slices.ContainsFunc(list.Items, func(i configv1.Infrastructure) bool {
+			return i.Status.ControlPlaneTopology == configv1.ExternalTopologyMode
+		}) {
+		return nil, errors.New("the cluster's control plane is hosted, so its upgrade is requested on the management cluster, in HostedCluster.spec.release; `upgradecheck watch` records and judges it from here")
+	}
 	if err := fit(cv, timeline.Release{Version: target.Version, Image: target.Image}); err != nil {
 		return nil, err
 	}

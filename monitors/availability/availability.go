@@ -9,17 +9,26 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 )
 
-// maxErrors caps the distinct errors kept for one outage.
-const maxErrors = 3
+const (
+	// maxErrors caps the distinct errors kept for one outage.
+	maxErrors = 3
+	// staleConnection is how long a reused connection may stay dead once the network is back.
+	staleConnection = 10 * time.Second
+)
 
 // Backend is what the probes of one backend saw in a window.
 type Backend struct {
 	recording.Backend
+	Role recording.Role
+	// Absent is why it was not probed.
+	Absent  string
 	Outages []Outage
 	// Down is the outages' total length.
 	Down time.Duration
 	// Unseen is the time with no usable sample. It is neither up nor down.
-	Unseen           time.Duration
+	Unseen time.Duration
+	// Unusable is the latest reason for which a sample could not be used.
+	Unusable         string
 	Samples, Retried int
 }
 
@@ -29,22 +38,81 @@ type Outage struct {
 	Errors []string
 }
 
-// Measure covers every backend that the recording should have samples of.
-func Measure(t *timeline.Timeline, window timeline.Span) []Backend {
+// Measure covers every backend that the recording should have samples of, the control too.
+func Measure(t *timeline.Timeline, window timeline.Span) (backends []Backend) {
 	if t.Header == nil {
 		return nil
 	}
-	backends := make([]Backend, len(t.Header.Probes))
-	for i, id := range t.Header.Probes {
-		b := Backend{Backend: id, Unseen: window.Length()}
+	ownOutages := runnerOutages(t)
+	for _, id := range t.Header.Probes {
+		b := Backend{Backend: id, Role: t.Header.Endpoint(id.Name).Role, Unseen: window.Length()}
+		// What has never answered may just be out of our reach. kube-api has, or there would be no recording.
+		reached := b.Role == ""
 		for _, run := range t.Probes[id] {
-			if span, ok := (timeline.Span{From: run.From, To: run.To}).Clip(window); ok && run.Result != recording.ProbeUnknown {
+			reached = reached || run.Result == recording.ProbeUp
+			span, during := (timeline.Span{From: run.From, To: run.To}).Clip(window)
+			switch {
+			case !during:
+			case run.Result == recording.ProbeUnknown || !reached:
+				b.Unusable = run.Error
+			case run.Result == recording.ProbeUp || b.Role == recording.RoleControl:
 				b.add(run, span)
+			default:
+				b.addFailures(run, span, ownOutages)
 			}
 		}
-		backends[i] = b
+		backends = append(backends, b)
 	}
 	return backends
+}
+
+// Absent lists the backends that were looked for and not found.
+func Absent(t *timeline.Timeline) (backends []Backend) {
+	if t.Header == nil {
+		return nil
+	}
+	for _, e := range t.Header.Endpoints {
+		for _, connection := range []string{"new", "reused"} {
+			if e.Absent != "" {
+				backends = append(backends, Backend{Backend: recording.Backend{Name: e.Name, Connection: connection}, Role: e.Role, Absent: e.Absent})
+			}
+		}
+	}
+	return backends
+}
+
+// runnerOutages are those of the control. Each may have begun just after the last good sample.
+func runnerOutages(t *timeline.Timeline) (spans []timeline.Span) {
+	for _, id := range t.Header.Probes {
+		control, reached := t.Header.Endpoint(id.Name), false
+		if control.Role != recording.RoleControl {
+			continue
+		}
+		for _, run := range t.Probes[id] {
+			if reached = reached || run.Result == recording.ProbeUp; reached && run.Result == recording.ProbeDown {
+				spans = append(spans, timeline.Span{From: run.From.Add(-control.Interval()), To: run.To.Add(control.Interval())})
+			}
+		}
+	}
+	return timeline.Merge(spans)
+}
+
+// addFailures leaves unseen the part of a failed run that fell in an outage of the runner's own network.
+func (b *Backend) addFailures(run recording.Probe, span timeline.Span, own []timeline.Span) {
+	own = slices.Clone(own)
+	for i := range own {
+		if b.Connection == "reused" {
+			own[i].To = own[i].To.Add(staleConnection)
+		}
+	}
+	parts := span.Without(own)
+	if timeline.Total(parts) < span.Length() {
+		b.Unusable = "the control URL did not answer either, so the runner's own network was down"
+	}
+	for _, part := range parts {
+		b.add(run, part)
+		run.Samples, run.Retried = 0, 0
+	}
 }
 
 func (b *Backend) add(run recording.Probe, span timeline.Span) {

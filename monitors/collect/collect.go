@@ -4,6 +4,7 @@ package collect
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -12,18 +13,51 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
 	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/monitors/acknowledgement"
 )
 
 const listTimeout = 2 * time.Minute
 
-// Permissions are what Start needs.
-func Permissions(c *cluster.Cluster) []cluster.Permission {
-	return append(c.ToRead("list", "watch"), cluster.Permission{Verb: "get", Resource: "namespaces", Namespace: "default", Name: "default"})
+// Options say what to collect beyond objects and kube-api.
+type Options struct {
+	Config config.Config
+	// PrometheusURL, if set, replaces the thanos-querier route.
+	PrometheusURL config.URL
+	// PrometheusTokenFile, if set, holds the bearer token for either.
+	PrometheusTokenFile string
 }
 
-// Backends are what Start probes.
-func Backends() []recording.Backend {
-	return []recording.Backend{{Name: "kube-api", Connection: "new"}, {Name: "kube-api", Connection: "reused"}}
+// Collector is what was found to collect on one cluster.
+type Collector struct {
+	cluster   *cluster.Cluster
+	settings  config.Config
+	endpoints []endpoint
+	alerts    *alertReader
+}
+
+// Permissions are what a Collector needs.
+func Permissions(c *cluster.Cluster) []cluster.Permission {
+	return slices.Concat(c.ToRead("list", "watch"), routePermissions(c), []cluster.Permission{{Verb: "get", Resource: "namespaces", Namespace: "default", Name: "default"}})
+}
+
+// Discover finds the endpoints to probe and the source of alerts. It only reads.
+func Discover(ctx context.Context, c *cluster.Cluster, o Options) (*Collector, error) {
+	outside := outsideConfig(ctx, c)
+	endpoints, err := findEndpoints(ctx, c, o.Config.Probe, outside)
+	if err != nil {
+		return nil, err
+	}
+	return &Collector{cluster: c, settings: o.Config, endpoints: endpoints, alerts: findAlerts(ctx, c, o, outside)}, ctx.Err()
+}
+
+// Describe fills in what a recording's header says of the collector.
+func (c *Collector) Describe(header *recording.Header) {
+	header.Alerts = &c.alerts.AlertSource
+	for _, e := range c.endpoints {
+		if header.Probes = append(header.Probes, e.backends()...); e.Name != recording.KubeAPI {
+			header.Endpoints = append(header.Endpoints, e.Endpoint)
+		}
+	}
 }
 
 // Snapshot records every object once.
@@ -34,35 +68,43 @@ func Snapshot(ctx context.Context, c *cluster.Cluster, out *recording.Writer) er
 
 // Start returns once every kind is listed and every probe has a first result.
 // Recording goes on until stop is called, whatever becomes of ctx.
-func Start(ctx context.Context, c *cluster.Cluster, probing config.Probe, out *recording.Writer) (stop func(), err error) {
-	watchers, err := listAll(ctx, c, out)
+func (c *Collector) Start(ctx context.Context, out *recording.Writer) (stop func(), err error) {
+	watchers, err := listAll(ctx, c.cluster, out)
 	if err != nil {
 		return nil, err
 	}
 	var probers []*prober
-	for _, backend := range Backends() {
-		p, err := newProber(c.REST, "/api/v1/namespaces/default", backend, probing, out)
-		if err != nil {
-			return nil, err
+	for _, e := range c.endpoints {
+		for _, backend := range e.backends() {
+			p, err := newProber(e, backend, c.settings.Probe, out)
+			if err != nil {
+				return nil, err
+			}
+			probers = append(probers, p)
 		}
-		probers = append(probers, p)
 	}
-
 	life, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	var running sync.WaitGroup
 	for _, w := range watchers {
 		running.Go(func() { w.follow(life) })
 	}
+	var firsts []chan struct{}
 	for _, p := range probers {
+		firsts = append(firsts, p.sampled)
 		running.Go(func() { p.run(life) })
+	}
+	if c.alerts.Absent == "" {
+		asked := make(chan struct{})
+		firsts = append(firsts, asked)
+		running.Go(func() { c.alerts.run(life, out, sync.OnceFunc(func() { close(asked) })) })
 	}
 	stop = sync.OnceFunc(func() {
 		cancel()
 		running.Wait()
 	})
-	for _, p := range probers {
+	for _, first := range firsts {
 		select {
-		case <-p.sampled:
+		case <-first:
 		case <-ctx.Done():
 			stop()
 			return nil, ctx.Err()
@@ -84,15 +126,38 @@ func listAll(ctx context.Context, c *cluster.Cluster, out *recording.Writer) ([]
 		}
 		watchers = append(watchers, &watcher{kind: kind, client: client, out: out})
 	}
-	group, ctx := errgroup.WithContext(ctx)
+	group, listing := errgroup.WithContext(ctx)
 	for _, w := range watchers {
 		group.Go(func() error {
-			if err := w.list(ctx); err != nil {
+			if err := w.list(listing); err != nil {
 				return fmt.Errorf("listing %s: %w", w.kind.Resource, err)
 			}
 			out.Append(recording.Entry{Type: recording.TypeListed, Listed: &recording.Listed{Kind: w.kind.Kind}})
 			return nil
 		})
 	}
-	return watchers, group.Wait()
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return withConfigMapLock(ctx, c, watchers), nil
+}
+
+// withConfigMapLock adds a watch of the one ConfigMap that an old cluster-version operator has in place of a Lease.
+func withConfigMapLock(ctx context.Context, c *cluster.Cluster, watchers []*watcher) []*watcher {
+	i := slices.IndexFunc(watchers, func(w *watcher) bool { return w.kind.Kind == "Lease" })
+	if i < 0 || !c.Serves("ClusterVersion") {
+		return watchers
+	}
+	leases := watchers[i]
+	for _, lease := range leases.known {
+		if lease.GetNamespace() == acknowledgement.Namespace && lease.GetName() == "version" {
+			return watchers
+		}
+	}
+	w := &watcher{kind: leases.kind, client: c.Kubernetes.CoreV1().RESTClient(), out: leases.out, configMapLock: true}
+	// Without it only the lease's holders are unknown, and a diagnosis says so.
+	if w.list(ctx) != nil {
+		return watchers
+	}
+	return append(watchers, w)
 }

@@ -1,10 +1,9 @@
 package collect
 
 import (
+	"cmp"
 	"context"
 	"time"
-
-	"k8s.io/client-go/rest"
 
 	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
@@ -33,11 +32,12 @@ type flight struct {
 	result  chan sample
 }
 
-func newProber(restConfig *rest.Config, path string, backend recording.Backend, settings config.Probe, out *recording.Writer) (*prober, error) {
-	s, err := newSampler(restConfig, path, backend.Connection == "reused", settings.Timeout.Duration)
+func newProber(e endpoint, backend recording.Backend, settings config.Probe, out *recording.Writer) (*prober, error) {
+	s, err := newSampler(e.target, backend.Connection == "reused", settings.Timeout.Duration)
 	if err != nil {
 		return nil, err
 	}
+	settings.Interval.Duration = cmp.Or(e.Interval(), settings.Interval.Duration)
 	return &prober{backend: backend, Probe: settings, take: s.take, out: out, sampled: make(chan struct{})}, nil
 }
 
@@ -69,6 +69,7 @@ func (p *prober) run(ctx context.Context) {
 			p.add(flights[0], result)
 			if flights = flights[1:]; first {
 				first = false
+				p.flushFailure()
 				close(p.sampled)
 			}
 		}
@@ -105,6 +106,13 @@ func (p *prober) add(f flight, s sample) {
 	p.current.Samples++
 	if s.retried {
 		p.current.Retried++
+	}
+}
+
+// flushFailure writes a bad first result at once, so that the user can be told.
+func (p *prober) flushFailure() {
+	if p.current.Result != recording.ProbeUp && p.backend.Name != recording.KubeAPI {
+		p.flush()
 	}
 }
 

@@ -97,7 +97,7 @@ func serve(t *testing.T, reuse bool, handler http.HandlerFunc) (*sampler, *httpt
 	}
 	server.StartTLS()
 	t.Cleanup(server.Close)
-	s, err := newSampler(&rest.Config{Host: server.URL, BearerToken: "t", TLSClientConfig: rest.TLSClientConfig{Insecure: true}}, "/x", reuse, time.Minute)
+	s, err := newSampler(target{locate: fixed(server.URL), api: &rest.Config{BearerToken: "t", TLSClientConfig: rest.TLSClientConfig{Insecure: true}}}, reuse, time.Minute)
 	if err != nil {
 		t.Fatal(err)
 	}

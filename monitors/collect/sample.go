@@ -2,6 +2,7 @@ package collect
 
 import (
 	"context"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"io"
@@ -11,7 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/client-go/rest"
 	"k8s.io/client-go/transport"
 
 	"github.com/upgradecheck/upgradecheck/framework/recording"
@@ -20,7 +20,7 @@ import (
 // sampler sends single requests. It takes only TLS and credentials from
 // client-go, whose retries, rate limits and shared transports would hide outages.
 type sampler struct {
-	url     string
+	target
 	timeout time.Duration
 	client  http.RoundTripper
 	// fresh opens a new connection each time.
@@ -33,33 +33,33 @@ type sample struct {
 	retried bool
 }
 
-func newSampler(config *rest.Config, path string, reuse bool, timeout time.Duration) (*sampler, error) {
-	base, _, err := rest.DefaultServerUrlFor(config)
-	if err != nil {
+func newSampler(to target, reuse bool, timeout time.Duration) (s *sampler, err error) {
+	s = &sampler{target: to, timeout: timeout}
+	if s.fresh, err = to.transport(false, timeout); err != nil {
 		return nil, err
 	}
-	s := &sampler{url: base.JoinPath(path).String(), timeout: timeout}
-	if s.fresh, err = newTransport(config, false, timeout); err != nil {
-		return nil, err
-	}
-	s.client, err = newTransport(config, reuse, timeout)
+	s.client, err = to.transport(reuse, timeout)
 	return s, err
 }
 
-func newTransport(config *rest.Config, reuse bool, timeout time.Duration) (http.RoundTripper, error) {
-	settings, err := config.TransportConfig()
-	if err != nil {
-		return nil, err
-	}
-	tlsConfig, err := transport.TLSConfigFor(settings)
-	if err != nil {
-		return nil, err
-	}
+func (t target) transport(reuse bool, timeout time.Duration) (http.RoundTripper, error) {
 	own := &http.Transport{
-		Proxy: http.ProxyFromEnvironment, TLSClientConfig: tlsConfig, TLSHandshakeTimeout: timeout,
-		DisableKeepAlives: !reuse, ForceAttemptHTTP2: reuse,
+		Proxy: http.ProxyFromEnvironment, TLSHandshakeTimeout: timeout, DisableKeepAlives: !reuse, ForceAttemptHTTP2: reuse,
 		// Without pings a connection that died silently would be used for ever.
 		HTTP2: &http.HTTP2Config{SendPingTimeout: timeout, PingTimeout: timeout},
+	}
+	if t.api == nil {
+		if own.TLSClientConfig = t.outside.tls.Clone(); t.outside.proxy != nil {
+			own.Proxy = t.outside.proxy
+		}
+		return own, nil
+	}
+	settings, err := t.api.TransportConfig()
+	if err != nil {
+		return nil, err
+	}
+	if own.TLSClientConfig, err = transport.TLSConfigFor(settings); err != nil {
+		return nil, err
 	}
 	if settings.Proxy != nil {
 		own.Proxy = settings.Proxy
@@ -81,9 +81,17 @@ func (s *sampler) take(ctx context.Context) sample {
 }
 
 func (s *sampler) get(ctx context.Context, client http.RoundTripper) (_ sample, shuttingDown bool) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.url, nil)
+	address, err := s.locate(ctx)
+	if err != nil {
+		return sample{result: recording.ProbeUnknown, failure: recording.RedactText(err.Error())}, false
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return s.failed(err), false
+	}
+	if s.api != nil && request.URL.RawQuery != "" {
+		// Of a list, only names need cross the wire.
+		request.Header.Set("Accept", "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json")
 	}
 	response, err := client.RoundTrip(request)
 	if err != nil {
@@ -94,9 +102,9 @@ func (s *sampler) get(ctx context.Context, client http.RoundTripper) (_ sample, 
 	switch code := response.StatusCode; {
 	case err != nil:
 		return s.failed(err), strings.Contains(err.Error(), "GOAWAY")
-	case code >= 200 && code < 300:
+	case code >= 200 && (code < 300 || (code < 400 && s.api == nil)):
 		return sample{result: recording.ProbeUp}, false
-	case code == http.StatusUnauthorized || code == http.StatusForbidden:
+	case s.api != nil && (code == http.StatusUnauthorized || code == http.StatusForbidden):
 		return sample{result: recording.ProbeUnknown, failure: response.Status}, false
 	default:
 		return sample{result: recording.ProbeDown, failure: response.Status},
@@ -115,8 +123,9 @@ func (s *sampler) failed(err error) sample {
 		err = fmt.Errorf("no answer in %s", s.timeout)
 	}
 	failed := sample{result: recording.ProbeDown, failure: recording.RedactText(localPort.ReplaceAllString(err.Error(), ""))}
-	if strings.HasPrefix(failed.failure, "getting credentials") {
-		failed.result = recording.ProbeUnknown // our own credential plugin
+	// Our own credential plugin, our own proxy, and our own idea of whom to trust.
+	if strings.HasPrefix(failed.failure, "getting credentials") || strings.HasPrefix(failed.failure, "proxyconnect") || errors.As(err, new(x509.UnknownAuthorityError)) {
+		failed.result = recording.ProbeUnknown
 	}
 	return failed
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -14,7 +15,9 @@ import (
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/rest"
 
+	"github.com/upgradecheck/upgradecheck/framework/cluster"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/monitors/acknowledgement"
 )
 
 const (
@@ -33,6 +36,8 @@ type watcher struct {
 	kind   recording.Kind
 	client rest.Interface
 	out    *recording.Writer
+	// configMapLock is set for the watcher of the ConfigMap that is recorded as a Lease.
+	configMapLock bool
 
 	// version is where the next watch resumes; empty means that a list comes first.
 	version string
@@ -41,10 +46,18 @@ type watcher struct {
 }
 
 func (w *watcher) request(options metav1.ListOptions) *rest.Request {
-	if w.kind.Kind == "Lease" {
+	request := w.client.Get()
+	switch {
+	case w.configMapLock:
+		options.FieldSelector = "metadata.name=version"
+		request.Namespace(acknowledgement.Namespace).Resource("configmaps")
+	case w.kind.Kind == "Lease":
 		options.FieldSelector = "metadata.namespace!=kube-node-lease" // only heartbeats
+		fallthrough
+	default:
+		request.Resource(w.kind.Resource)
 	}
-	return w.client.Get().Resource(w.kind.Resource).SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion)
+	return request.SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion)
 }
 
 // list records the difference between what the cluster has and what is known.
@@ -87,6 +100,9 @@ func (w *watcher) list(ctx context.Context) error {
 }
 
 func (w *watcher) prepare(object recording.Object) recording.Object {
+	if lock, ok := object.(*corev1.ConfigMap); ok {
+		object = cluster.LeaseOf(lock)
+	}
 	object.GetObjectKind().SetGroupVersionKind(w.kind.GroupVersionKind)
 	object.SetResourceVersion("")
 	recording.Redact(object)

@@ -2,6 +2,7 @@
 package drain
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -28,13 +29,13 @@ func Updating(node *corev1.Node) bool {
 		Annotation(node, "desiredImage") != Annotation(node, "currentImage") || Annotation(node, "state") == "Working"
 }
 
-// Draining says whether the machine-config operator is draining the node.
-// Before 4.11 it does not say, so a cordoned, ready node that is updating counts.
+// Draining says whether the machine-config operator is draining the node. Before 4.11 it does
+// not say, and nor does kubectl, so there a cordoned, ready node that is updating counts.
 func Draining(node *corev1.Node) bool {
 	if desired := Annotation(node, "desiredDrain"); desired != "" {
 		return strings.HasPrefix(desired, "drain-") && desired != Annotation(node, "lastAppliedDrain")
 	}
-	return Managed(node) && Updating(node) && node.Spec.Unschedulable && !timeline.NodeUnready(node)
+	return Updating(node) && node.Spec.Unschedulable && !timeline.NodeUnready(node)
 }
 
 // Node is one node in one window.
@@ -54,7 +55,11 @@ func Nodes(t *timeline.Timeline, window timeline.Span) []Node {
 	for _, series := range t.Nodes.In("") {
 		node := Node{Name: series.Name, Managed: Managed(series.Changes[len(series.Changes)-1].Object)}
 		for _, span := range timeline.Within(window, series.Spans(window.To, Draining)) {
-			if span, ok := trimDrain(t, series, span); ok {
+			span, ok := trimDrain(t, series, span)
+			if ok && !node.Managed {
+				span, ok = afterCordon(t, series, span)
+			}
+			if ok {
 				node.Drains = append(node.Drains, span)
 			}
 		}
@@ -85,4 +90,24 @@ func trimDrain(t *timeline.Timeline, node *timeline.Series[corev1.Node], span ti
 		return span, false
 	}
 	return timeline.Span{From: span.From, To: timeline.Latest(departures...)}, true
+}
+
+// afterCordon finds the drain in a cordon, since tools cordon many nodes and then drain one at a
+// time. It begins with the first eviction or, if PDBs hold every pod back, with the cordon itself.
+func afterCordon(t *timeline.Timeline, node *timeline.Series[corev1.Node], span timeline.Span) (timeline.Span, bool) {
+	first := timeline.Earliest(Departures(t, node.Name, span)...)
+	for _, series := range t.EverOn(node.Name) {
+		for _, change := range series.Changes {
+			if change.Object.DeletionTimestamp != nil && change.Object.Spec.NodeName == node.Name && evicted(change.Object) && span.Contains(change.Time) {
+				first = timeline.Earliest(first, change.Time)
+			}
+		}
+	}
+	if !first.IsZero() {
+		span.From = first
+		return span, true
+	}
+	before, remaining := node.At(span.From.Add(-time.Nanosecond)), Remaining(t, node.Name, span.Last())
+	return span, before != nil && !before.Spec.Unschedulable && len(remaining) > 0 &&
+		!slices.ContainsFunc(remaining, func(pod Pod) bool { return pod.Hold(t, span.Last()) == NotHeld })
 }

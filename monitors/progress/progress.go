@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/monitors/drain"
 	"github.com/upgradecheck/upgradecheck/monitors/operators"
@@ -44,6 +46,9 @@ func Last(t *timeline.Timeline, hop timeline.Hop, all []operators.Operator, node
 		if len(node.Reboots) > 0 {
 			step(node.Reboots[0])
 		}
+	}
+	if hop.Commanded {
+		last = timeline.Latest(last, kubelets(t, hop.Window))
 	}
 	for _, pool := range pools {
 		step(pool.Work)
@@ -109,6 +114,19 @@ func mostUpdated(t *timeline.Timeline, pool drain.Pool) (last time.Time) {
 		status := change.Object.Status
 		if pool.Work.Contains(change.Time) && status.UpdatedMachineCount > most && status.UpdatedMachineCount < status.MachineCount {
 			most, last = status.UpdatedMachineCount, change.Time
+		}
+	}
+	return last
+}
+
+// kubelets is when a node last joined, left, was cordoned for the first time or got another kubelet.
+func kubelets(t *timeline.Timeline, window timeline.Span) (last time.Time) {
+	for _, series := range t.Nodes.In("") {
+		last = timeline.Latest(last, series.First(window, func(node *corev1.Node) bool { return node.Spec.Unschedulable }))
+		for i, change := range series.Changes {
+			if i == 0 || change.Deleted || change.Object.Status.NodeInfo.KubeletVersion != series.Changes[i-1].Object.Status.NodeInfo.KubeletVersion {
+				last = timeline.Latest(last, change.Time)
+			}
 		}
 	}
 	return last

@@ -53,6 +53,9 @@ func (m *measurer) backends(hit timeline.Span) (parts []healing) {
 		return nil
 	}
 	for _, backend := range m.t.Header.Probes {
+		if backend.Name != recording.KubeAPI {
+			continue
+		}
 		part := healing{Part: Part{Kind: "Backend", Name: backend.Name}}
 		runs := m.t.Probes[backend]
 		if i := slices.IndexFunc(runs, func(run recording.Probe) bool { return run.Result == recording.ProbeUp && run.To.After(hit.To) }); i >= 0 {
@@ -76,7 +79,13 @@ func (m *measurer) nodes(hit timeline.Span, rebooted bool) (parts []healing) {
 }
 
 func (m *measurer) drained(node string, hit timeline.Span) []healing {
-	return []healing{{Part{Kind: "Drain", Name: node}, m.t.Nodes.Series("", node).First(m.after(hit), func(node *corev1.Node) bool { return !drain.Draining(node) })}}
+	series := m.t.Nodes.Series("", node)
+	ended := series.First(m.after(hit), func(node *corev1.Node) bool { return !drain.Draining(node) })
+	// kubectl does not say when it has drained a node, and the cordon outlasts that.
+	if until := timeline.Earliest(ended, m.t.End); !drain.Managed(series.AtOrFirst(hit.From)) && len(drain.Remaining(m.t, node, until)) == 0 {
+		ended = timeline.Latest(append(drain.Departures(m.t, node, timeline.Span{From: hit.From, To: until}), hit.To)...)
+	}
+	return []healing{{Part{Kind: "Drain", Name: node}, ended}}
 }
 
 // replaced has healed when a new pod of the workload is ready. taken keeps one new pod from standing in for two.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 )
 
@@ -39,9 +40,16 @@ func Preflight(cluster invariant.Cluster) Suite {
 	return Suite{func() { ginkgo.Context("", func() { describePreflight(cluster) }) }}
 }
 
-// AnyUpgrade has the specs that every upgrade gets, to list or to check a filter against.
+// AnyUpgrade has every spec that an upgrade can get, to list or to check a filter against.
 func AnyUpgrade() Suite {
 	upgrades := invariant.Measure(&timeline.Timeline{}, config.Config{})
+	for _, e := range append(recording.Discovered(), recording.Endpoint{Name: "<name>", Role: recording.RoleURL}) {
+		for _, backend := range upgrades[0].Backends[:2] {
+			backend.Name, backend.Role = e.Name, e.Role
+			upgrades[0].Backends = append(upgrades[0].Backends, backend)
+		}
+	}
+	upgrades[0].Canaries.Made, upgrades[0].Command, upgrades[0].ExpectVersion = &recording.Canaries{}, true, "<version>"
 	upgrades[0].Operators = make([]invariant.Operator, 1)
 	upgrades[0].Operators[0].Name = "<name>"
 	upgrades[0].Faults = make([]invariant.Fault, 1)

@@ -12,7 +12,11 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
 )
+
+// owners are the groups that upstream gives each kind of backend.
+var owners = map[recording.Role]string{"": "sig-api-machinery", recording.RoleAPI: "sig-api-machinery", recording.RoleRoute: "sig-network-edge", recording.RoleURL: "sig-network-edge"}
 
 func describeUpgrade(upgrade *invariant.Upgrade, c config.Config) {
 	budgets := c.Budgets
@@ -44,9 +48,9 @@ func describeUpgrade(upgrade *invariant.Upgrade, c config.Config) {
 	})
 
 	for _, backend := range upgrade.Backends {
-		name := fmt.Sprintf("[sig-api-machinery] disruption/%s connection/%s should be available throughout the test", backend.Name, backend.Connection)
+		name := fmt.Sprintf("[%s] disruption/%s connection/%s should be available throughout the test", owners[backend.Role], backend.Name, backend.Connection)
 		It(name, Label("disruption"), func() {
-			Expect(backend).To(reported(invariant.StayAvailable(budgets.Disruption)))
+			Expect(backend).To(reported(invariant.StayAvailable(budgets.ForBackend(backend.Name))))
 		})
 	}
 
@@ -61,6 +65,42 @@ func describeUpgrade(upgrade *invariant.Upgrade, c config.Config) {
 	It("[sig-node] Nodes go unready at most once and only while being updated", Label("node"), func() {
 		Expect(upgrade).To(reported(invariant.KeepNodesReady()))
 	})
+
+	It("[sig-architecture] platform containers should not restart excessively", Label("restarts"), func() {
+		Expect(upgrade).To(reported(invariant.RestartLessThan(budgets.Restarts)))
+	})
+
+	It("[sig-arch] events should not repeat pathologically", Label("events"), func() {
+		Expect(upgrade).To(reported(invariant.RepeatEventsLessThan(budgets.EventRepeats)))
+	})
+
+	It("[sig-instrumentation] No unexpected alert fires during or after the upgrade", Label("alerts"), func() {
+		Expect(upgrade).To(reported(invariant.FireOnly(c.Alerts)))
+	})
+
+	if upgrade.Canaries.Made != nil {
+		It("[sig-apps] Canary Deployment never drops below its disruption budget", Label("canary"), func() {
+			Expect(upgrade).To(reported(invariant.KeepCanaryBudget()))
+		})
+
+		for _, kind := range invariant.CanaryKinds() {
+			It("[sig-apps] Canary "+kind+" comes through unchanged", Label("canary"), func() {
+				Expect(upgrade).To(reported(invariant.KeepCanary(kind)))
+			})
+		}
+	}
+
+	if upgrade.Command {
+		It("[sig-cluster-lifecycle] Upgrade command succeeds", Label("completion", "command"), func() {
+			Expect(upgrade).To(reported(invariant.HaveCommandSucceed()))
+		})
+	}
+
+	if upgrade.ExpectVersion != "" {
+		It("[sig-cluster-lifecycle] API servers and kubelets reach the expected version", Label("completion", "version"), func() {
+			Expect(upgrade).To(reported(invariant.ReachVersion()))
+		})
+	}
 
 	for _, fault := range upgrade.Faults {
 		It("[sig-cluster-lifecycle] Cluster recovers from fault/"+fault.Kind, Label("fault"), func() {

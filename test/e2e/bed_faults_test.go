@@ -45,7 +45,7 @@ func (b bed) install() {
 			NodeName: bedNode, HostNetwork: true,
 			Volumes: []corev1.Volume{{Name: "host", VolumeSource: corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: "/"}}}},
 			Containers: []corev1.Container{{
-				Name: cvoName, Image: bedImage, Command: []string{"chroot", "/host", binary, "lab", "cvo", settings},
+				Name: cvoName, Image: bedImage, Command: []string{"chroot", "/host", binary, "lab", "pod", "cvo", settings},
 				Env:          []corev1.EnvVar{{Name: "KUBERNETES_SERVICE_PORT", Value: must(url.Parse(b.Server)).Port()}},
 				VolumeMounts: []corev1.VolumeMount{{Name: "host", MountPath: "/host"}},
 			}},
@@ -178,7 +178,7 @@ func (b bed) cutsANodeAndAllClients() {
 	daemon(b.t, "busybox", "httpd", "-f", "-p", "7443", "-h", "/run/cni")
 	daemon(b.t, "ip", "netns", "exec", "peer", "busybox", "httpd", "-f", "-p", "7443", "-h", "/run/cni")
 	reaches := func(from, address string) bool {
-		return succeeds(b.t, from+" busybox wget -q -O /dev/null http://"+address+":7443/unused.conflist")
+		return succeeds(b.t, from+" busybox wget -q -O /dev/null http://"+address+":7443/bed.conflist")
 	}
 	for _, target := range []struct{ name, from, address string }{{"all", "ip netns exec peer", nodeAddress}, {"node", "", peerAddress}} {
 		eventually(b.t, "the server", func() bool { return reaches(target.from, target.address) })

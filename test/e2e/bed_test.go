@@ -3,17 +3,12 @@
 package e2e
 
 import (
-	"archive/tar"
-	"bytes"
-	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -32,10 +27,9 @@ const (
 	bedImage = "localhost/busybox:bed"
 	// The peer is another machine, as far as the network goes.
 	nodeAddress, peerAddress = "192.0.2.1", "192.0.2.2"
+	cniPlugins               = "/usr/lib/cni"
 	cgroupVariable           = "UPGRADECHECK_BED_CGROUP"
 )
-
-func kubeletPath() string { return cmp.Or(os.Getenv("UPGRADECHECK_KUBELET"), "kubelet") }
 
 // onBed runs the calling test again inside the namespaces. It returns nil in the outer one.
 func onBed(t *testing.T) *standingLab {
@@ -43,11 +37,10 @@ func onBed(t *testing.T) *standingLab {
 	if os.Getenv(cgroupVariable) != "" {
 		return startBed(t)
 	}
-	if lack := bedLacks(); lack != "" && os.Getenv("UPGRADECHECK_REQUIRE_TOOLS") != "" {
-		t.Fatal("the kubelet test bed needs " + lack)
-	} else if lack != "" {
-		t.Skip("the kubelet test bed needs " + lack)
+	if os.Geteuid() != 0 {
+		lacking(t, "root")
 	}
+	needs(t, "containerd", "ctr", "runc", "nft", "ip", "unshare", "busybox", "kubelet", cniPlugins+"/macvlan")
 	// There is no network inside, so the servers are fetched here.
 	fetch, err := lab.Start(t.Context(), lab.Options{Bare: true, Progress: t.Output()})
 	if err != nil {
@@ -69,22 +62,10 @@ func onBed(t *testing.T) *standingLab {
 	return nil
 }
 
-func bedLacks() string {
-	if os.Geteuid() != 0 {
-		return "root"
-	}
-	for _, program := range []string{"containerd", "ctr", "runc", "nft", "ip", "unshare", "busybox", kubeletPath()} {
-		if _, err := exec.LookPath(program); err != nil {
-			return program
-		}
-	}
-	return ""
-}
-
 // makeCgroup makes one in every hierarchy, for all the kubelet's pods.
 func makeCgroup(t *testing.T) string {
 	t.Helper()
-	name := fmt.Sprintf("upgradecheck-bed-%d", os.Getpid())
+	name := fmt.Sprintf("upgradecheck-bed-%d-%s", os.Getpid(), t.Name())
 	roots, _ := filepath.Glob("/sys/fs/cgroup/*/cgroup.procs")
 	if _, err := os.Stat("/sys/fs/cgroup/cgroup.procs"); err == nil {
 		roots = []string{"/sys/fs/cgroup/cgroup.procs"}
@@ -160,7 +141,7 @@ func startBed(t *testing.T) *standingLab {
 		ip address add `+nodeAddress+`/24 dev node; ip link set node up
 		ip -n peer address add `+peerAddress+`/24 dev peer; ip -n peer link set peer up
 		mkdir /run/cni
-		echo '{"cniVersion":"0.4.0","name":"unused","plugins":[{"type":"loopback"}]}' >/run/cni/unused.conflist`)
+		echo '{"cniVersion":"0.4.0","name":"bed","plugins":[{"type":"macvlan","master":"node","ipam":{"type":"host-local","subnet":"198.51.100.0/24"}}]}' >/run/cni/bed.conflist`)
 
 	plane, err := lab.Start(t.Context(), lab.Options{Bare: true, Progress: t.Output()})
 	if err != nil {
@@ -177,7 +158,8 @@ func startBed(t *testing.T) *standingLab {
 			[plugins."io.containerd.grpc.v1.cri"]
 			sandbox_image = %q
 			restrict_oom_score_adj = true
-			cni.conf_dir = "/run/cni"`, bedImage),
+			cni.bin_dir = %q
+			cni.conf_dir = "/run/cni"`, bedImage, cniPlugins),
 		"kubelet.yaml": fmt.Sprintf(`---
 {apiVersion: kubelet.config.k8s.io/v1beta1, kind: KubeletConfiguration,
  cgroupRoot: %s, enforceNodeAllocatable: [], failSwapOn: false, makeIPTablesUtilChains: false, resolvConf: "",
@@ -192,7 +174,7 @@ func startBed(t *testing.T) *standingLab {
 	daemon(t, "containerd", "--config", filepath.Join(l.dir, "containerd.toml"))
 	eventually(t, "containerd", func() bool { return succeeds(t, "test -S /run/containerd/containerd.sock") })
 	shell(t, "ctr -n k8s.io images import "+filepath.Join(l.dir, "image.tar"))
-	daemon(t, kubeletPath(), "--config", filepath.Join(l.dir, "kubelet.yaml"), "--kubeconfig", plane.Kubeconfig, "--hostname-override", bedNode, "--node-ip", nodeAddress)
+	daemon(t, "kubelet", "--config", filepath.Join(l.dir, "kubelet.yaml"), "--kubeconfig", plane.Kubeconfig, "--hostname-override", bedNode, "--node-ip", nodeAddress)
 
 	if l.Cluster, err = cluster.Connect(t.Context(), plane.Kubeconfig, ""); err != nil {
 		t.Fatal(err)
@@ -202,51 +184,4 @@ func startBed(t *testing.T) *standingLab {
 		return err == nil && !timeline.NodeUnready(node)
 	})
 	return l
-}
-
-type tarEntry struct {
-	name, link string
-	content    []byte
-}
-
-func tarOf(t *testing.T, entries ...tarEntry) []byte {
-	t.Helper()
-	var archive bytes.Buffer
-	w := tar.NewWriter(&archive)
-	for _, e := range entries {
-		header := &tar.Header{Name: e.name, Mode: 0o755, Size: int64(len(e.content)), Linkname: e.link}
-		if e.link != "" {
-			header.Typeflag = tar.TypeSymlink
-		}
-		if err := w.WriteHeader(header); err != nil {
-			t.Fatal(err)
-		}
-		if _, err := w.Write(e.content); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if err := w.Close(); err != nil {
-		t.Fatal(err)
-	}
-	return archive.Bytes()
-}
-
-// busyboxImage is made from the machine's static busybox, so no registry is needed. It serves as the sandbox image too.
-func busyboxImage(t *testing.T) []byte {
-	t.Helper()
-	program, err := os.ReadFile(strings.TrimSpace(shell(t, "command -v busybox")))
-	if err != nil {
-		t.Fatal(err)
-	}
-	files := []tarEntry{{name: "bin/"}, {name: "bin/busybox", content: program}}
-	for _, applet := range []string{"sh", "chroot", "sleep"} {
-		files = append(files, tarEntry{name: "bin/" + applet, link: "busybox"})
-	}
-	layer := tarOf(t, files...)
-	return tarOf(t,
-		tarEntry{name: "layer.tar", content: layer},
-		tarEntry{name: "config.json", content: fmt.Appendf(nil,
-			`{"architecture":%q,"os":"linux","config":{"Env":["PATH=/bin"],"Cmd":["sleep","86400"]},"rootfs":{"type":"layers","diff_ids":["sha256:%x"]}}`, runtime.GOARCH, sha256.Sum256(layer))},
-		tarEntry{name: "manifest.json", content: fmt.Appendf(nil, `[{"Config":"config.json","RepoTags":[%q],"Layers":["layer.tar"]}]`, bedImage)},
-	)
 }

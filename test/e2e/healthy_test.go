@@ -3,6 +3,7 @@ package e2e
 import (
 	"bytes"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/jstemmer/go-junit-report/v2/junit"
@@ -19,7 +20,8 @@ func TestHealthyRun(t *testing.T) {
 		t.Fatalf("state %s, %d hops, causes %v", r.State, len(r.Hops), r.Causes)
 	}
 	for _, check := range r.Checks {
-		if check.Result != invariant.Pass {
+		// The healthy lab has no routes, aggregated APIs or Prometheus.
+		if check.Result != invariant.Pass && (check.Result != invariant.Skip || !strings.HasPrefix(check.Message, "the cluster has no ")) {
 			t.Errorf("%s: %s: %s", check.Name, check.Result, check.Message)
 		}
 	}
@@ -63,6 +65,7 @@ func TestHealthyRun(t *testing.T) {
 		"[sig-cluster-lifecycle] Cluster completes upgrade",
 		"[sig-mco] Machine config pools complete upgrade",
 		"Operator upgrade dns",
+		"[sig-apps] Canary Secret comes through unchanged",
 	} {
 		if !slices.ContainsFunc(suite.Testcases, func(c junit.Testcase) bool { return c.Name == name }) {
 			t.Errorf("junit lacks %q", name)

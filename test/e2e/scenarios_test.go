@@ -67,11 +67,18 @@ var outcomes = map[string]outcome{
 	"replacement-unschedulable": {exit: 1, gathered: diagnose.DrainBlocked, cause: diagnose.PodUnschedulable, kind: "Pod", check: "drains", says: []string{"node affinity/selector"}},
 	"node-not-returning": {exit: 1, state: "stuck", cause: diagnose.NodeNotReady, kind: "Node", check: "pools complete",
 		victims: []string{"etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "machine-config"}},
+	"admin-gate": {exit: 1, state: "rejected", cause: diagnose.PreconditionFailed, kind: "ClusterVersion", check: "acknowledges", says: []string{"admin-acks", "removes several APIs"}},
+	"route-outage": {exit: 1, state: "completed", cause: diagnose.EndpointUnavailable, kind: "Backend", check: "ingress-to-console connection/new",
+		says: []string{"503 Service Unavailable", "while no router was ready", "ingress-to-oauth-server"}},
+	"single-node":  {state: "completed", cause: diagnose.APIUnavailable, kind: "Backend", check: "kube-api connection/new", knockOn: diagnose.CVOLeaderAbsent, says: []string{"a single node"}},
 	"stray-cordon": {exit: 1, state: "workers-behind", cause: diagnose.PoolNoCapacity, kind: "MachineConfigPool", subject: "worker", check: "pools complete", says: []string{"adm uncordon"}},
 	"pool-paused":  {state: "workers-behind", cause: diagnose.PoolPaused, kind: "MachineConfigPool", check: "pools complete"},
-	"ungraceful-apiserver": {exit: 1, cause: diagnose.APIUnavailable, kind: "Backend", check: "connection/new", knockOn: diagnose.CVOLeaderAbsent,
+	"ungraceful-apiserver": {exit: 1, cause: diagnose.APIUnavailable, kind: "Backend", check: "kube-api connection/new", knockOn: diagnose.CVOLeaderAbsent,
 		says: []string{"new connections failed", "reused connections failed", "kube-apiserver"}},
 }
+
+// playedElsewhere are the scenarios that have tests of their own.
+var playedElsewhere = []string{"endpoints", "platform-noise", "compact", "custom-pool", "no-capabilities", "configmap-lock", "hosted"}
 
 // TestScenarios plays each scenario once for each of the comma-separated UPGRADECHECK_SEEDS.
 func TestScenarios(t *testing.T) {
@@ -83,6 +90,9 @@ func TestScenarios(t *testing.T) {
 		}
 		for _, scenario := range lab.Scenarios() {
 			want, known := outcomes[scenario.Name]
+			if slices.Contains(playedElsewhere, scenario.Name) {
+				continue
+			}
 			if !known {
 				t.Errorf("no outcome is given for %s", scenario.Name)
 			}

@@ -21,3 +21,4 @@ budgets:
 faultLead: 100ms
 stallTimeout: 25s
 patience: 8s
+alerts: {interval: 1s, after: 3s}

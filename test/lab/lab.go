@@ -6,17 +6,16 @@ package lab
 import (
 	"context"
 	_ "embed"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"runtime"
+	"sync"
 
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/binaries"
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/controlplane"
-	"github.com/upgradecheck/upgradecheck/test/lab/internal/cvo"
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/kubelet"
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/payload"
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/scenario"
@@ -40,9 +39,11 @@ type Options struct {
 	KubeBinDir string
 	// CRDFiles, if any, are installed instead of the lab's own OpenShift CRDs.
 	CRDFiles []string
+	// Plain leaves out OpenShift's APIs and the stand-ins for its operators.
+	Plain bool
 	// Bare leaves out the nodes and the stand-ins, for a real kubelet to join.
 	Bare bool
-	// CVOCommand is a command line that passes its one further argument to RunCVO.
+	// CVOCommand is a command line that passes "cvo" and its one further argument to RunPod.
 	CVOCommand []string
 	// Progress gets a line for each step of the start.
 	Progress io.Writer
@@ -52,7 +53,7 @@ type Options struct {
 type Lab struct {
 	// Kubeconfig is the path of an administrator's kubeconfig.
 	Kubeconfig string
-	// Target is the release image to upgrade to.
+	// Target is the release image to upgrade to or, for a plain lab, the Kubernetes version.
 	Target string
 
 	dir          string
@@ -60,6 +61,9 @@ type Lab struct {
 	cancel       context.CancelFunc
 	controlPlane *controlplane.ControlPlane
 	kubelet      *kubelet.Kubelet
+	cvoCommand   func(node, image string) []string
+	// outside is what acts on the cluster from beyond it.
+	outside sync.WaitGroup
 }
 
 // Start returns once the lab is installed and healthy but for its scenarios.
@@ -79,6 +83,11 @@ func Start(ctx context.Context, options Options) (*Lab, error) {
 		return nil, err
 	}
 	l := &Lab{Target: plan.Target.Image()}
+	if options.Plain {
+		if l.Target, err = plan.Target.Kubernetes, scenario.Only(scenario.Plain, options.Scenarios); err != nil {
+			return nil, err
+		}
+	}
 	if l.binDirs, err = findBinaries(ctx, options); err != nil {
 		return nil, err
 	}
@@ -101,6 +110,7 @@ func Start(ctx context.Context, options Options) (*Lab, error) {
 // Stop ends every process of the lab and removes its files.
 func (l *Lab) Stop() error {
 	l.cancel()
+	l.outside.Wait()
 	if l.kubelet != nil {
 		l.kubelet.Wait()
 	}
@@ -128,15 +138,6 @@ func findBinaries(ctx context.Context, options Options) (map[string]string, erro
 		dirs[release.Kubernetes] = dir
 	}
 	return dirs, nil
-}
-
-// RunCVO is the body of the stand-in cluster-version operator's process.
-func RunCVO(ctx context.Context, argument string) error {
-	var settings cvo.Settings
-	if err := json.Unmarshal([]byte(argument), &settings); err != nil {
-		return fmt.Errorf("the lab starts this command itself: %w", err)
-	}
-	return cvo.Run(ctx, settings)
 }
 
 // Scenario is an entry of the catalogue.

@@ -17,10 +17,11 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/upgradecheck/upgradecheck/framework/recording"
-	"github.com/upgradecheck/upgradecheck/monitors/collect"
 )
 
 var epoch = time.Date(2026, 1, 5, 10, 0, 0, 0, time.UTC)
+
+var kubeAPI = []recording.Backend{{Name: recording.KubeAPI, Connection: "new"}, {Name: recording.KubeAPI, Connection: "reused"}}
 
 // offset is a time in a story, written as a duration since it began.
 type offset time.Duration
@@ -48,6 +49,7 @@ type story struct {
 	Faults    []storyFault                 `json:"faults"`
 	Config    json.RawMessage              `json:"config"`
 	Preflight *string                      `json:"preflight"`
+	sources
 	// Dump, if given, is the answer for a dump of the story's last moment.
 	Dump *dumpExpectation `json:"dump"`
 	Want expectation      `json:"want"`
@@ -95,8 +97,9 @@ type line struct {
 func (s story) record(t *testing.T) []byte {
 	t.Helper()
 	lines := []line{{Entry: recording.Entry{Time: epoch, Type: recording.TypeHeader, Header: &recording.Header{
-		Version: recording.Version, Command: "watch", Config: s.Config, Probes: collect.Backends(),
+		Version: recording.Version, Command: "watch", Config: s.Config, Probes: kubeAPI,
 	}}}}
+	s.describe(lines[0].Header)
 	add := func(at offset, entry recording.Entry) {
 		entry.Time = at.time()
 		lines = append(lines, line{Entry: entry})
@@ -110,6 +113,7 @@ func (s story) record(t *testing.T) []byte {
 	for _, probe := range s.probes() {
 		add(offset(probe.To.Sub(epoch)), recording.Entry{Type: recording.TypeProbe, Probe: &probe})
 	}
+	s.sources.add(s.End, add)
 	for kind, gap := range s.Gaps {
 		add(gap[1], recording.Entry{Type: recording.TypeGap, Gap: &recording.Gap{Kind: kind, From: gap[0].time(), To: gap[1].time(), Open: gap[1] == s.End}})
 	}
@@ -185,6 +189,11 @@ func (s story) probes() (runs []recording.Probe) {
 	for _, span := range slices.Concat(s.Outages, s.Unprobed) {
 		edges = append(edges, span[:]...)
 	}
+	for _, e := range s.Endpoints {
+		for _, span := range e.Outages {
+			edges = append(edges, span[:]...)
+		}
+	}
 	for at := offset(0); at < s.End; at += offset(time.Minute) {
 		edges = append(edges, at)
 	}
@@ -192,9 +201,13 @@ func (s story) probes() (runs []recording.Probe) {
 	edges = slices.Compact(edges)
 	for i, from := range edges[:len(edges)-1] {
 		within := func(span [2]offset) bool { return from >= span[0] && from < span[1] }
-		for _, backend := range collect.Backends() {
+		for _, backend := range s.backends() {
+			outages := s.Outages
+			if e, other := s.Endpoints[backend.Name]; other {
+				outages = e.Outages
+			}
 			run := recording.Probe{Backend: backend, From: from.time(), To: edges[i+1].time(), Result: recording.ProbeUp, Samples: 1}
-			if slices.ContainsFunc(s.Outages, within) {
+			if slices.ContainsFunc(outages, within) {
 				run.Result, run.Error = recording.ProbeDown, "connection refused"
 			}
 			if !slices.ContainsFunc(s.Unprobed, within) {

@@ -107,5 +107,5 @@ func (w *Workspace) agentPod(node string, task Task) *corev1.Pod {
 			{Path: "order", FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.annotations['" + orderAnnotation + "']"}},
 		}}}},
 	}
-	return &corev1.Pod{ObjectMeta: metav1.ObjectMeta{GenerateName: fmt.Sprintf("%s-%d-", task.Action, task.Fault), Labels: w.labels()}, Spec: spec}
+	return &corev1.Pod{ObjectMeta: metav1.ObjectMeta{GenerateName: fmt.Sprintf("%s-%d-", task.Action, task.Fault), Labels: w.Labels()}, Spec: spec}
 }

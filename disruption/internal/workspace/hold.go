@@ -37,7 +37,7 @@ func (w *Workspace) StageHold(ctx context.Context, node string, fault int) (*Hol
 	})}
 	template.Name = ""
 	job := &batchv1.Job{ObjectMeta: h.meta(), Spec: batchv1.JobSpec{Template: template, BackoffLimit: new(int32(0)), ActiveDeadlineSeconds: new(int64(HoldLife.Seconds()))}}
-	if _, err := w.client.BatchV1().Jobs(w.namespace()).Create(ctx, job, metav1.CreateOptions{}); err != nil {
+	if _, err := w.client.BatchV1().Jobs(w.Namespace()).Create(ctx, job, metav1.CreateOptions{}); err != nil {
 		return nil, err
 	}
 	return h, poll.Until(ctx, startTimeout, func(ctx context.Context) error {
@@ -47,7 +47,7 @@ func (w *Workspace) StageHold(ctx context.Context, node string, fault int) (*Hol
 }
 
 func (h *Hold) meta() metav1.ObjectMeta {
-	meta := metav1.ObjectMeta{Name: h.name, Labels: h.w.labels()}
+	meta := metav1.ObjectMeta{Name: h.name, Labels: h.w.Labels()}
 	meta.Labels[holdLabel] = h.name
 	return meta
 }
@@ -57,14 +57,14 @@ var ErrNoPod = errors.New("the pod that should hold the drain is not there")
 
 // Pod names the pod, if it runs.
 func (h *Hold) Pod(ctx context.Context) (string, error) {
-	pods, err := h.w.client.CoreV1().Pods(h.w.namespace()).List(ctx, metav1.ListOptions{LabelSelector: holdLabel + "=" + h.name})
+	pods, err := h.w.client.CoreV1().Pods(h.w.Namespace()).List(ctx, metav1.ListOptions{LabelSelector: holdLabel + "=" + h.name})
 	if err != nil {
 		return "", err
 	}
 	if len(pods.Items) == 0 || pods.Items[0].DeletionTimestamp != nil {
 		return "", ErrNoPod
 	}
-	return h.w.namespace() + "/" + pods.Items[0].Name, started(&pods.Items[0])
+	return h.w.Namespace() + "/" + pods.Items[0].Name, started(&pods.Items[0])
 }
 
 // Arm creates the PDB.
@@ -73,7 +73,7 @@ func (h *Hold) Arm(ctx context.Context) error {
 		MinAvailable: new(intstr.FromInt32(1)), Selector: &metav1.LabelSelector{MatchLabels: map[string]string{holdLabel: h.name}},
 	}}
 	return poll.Until(ctx, createTimeout, func(ctx context.Context) error {
-		if _, err := h.w.client.PolicyV1().PodDisruptionBudgets(h.w.namespace()).Create(ctx, budget, metav1.CreateOptions{}); !apierrors.IsAlreadyExists(err) {
+		if _, err := h.w.client.PolicyV1().PodDisruptionBudgets(h.w.Namespace()).Create(ctx, budget, metav1.CreateOptions{}); !apierrors.IsAlreadyExists(err) {
 			return err
 		}
 		return nil
@@ -84,7 +84,7 @@ func (h *Hold) Arm(ctx context.Context) error {
 func (h *Hold) Extend(ctx context.Context, more time.Duration) error {
 	patch := fmt.Appendf(nil, `{"spec":{"activeDeadlineSeconds":%d}}`, int64((time.Since(h.created)+more).Seconds())+2)
 	return poll.Until(ctx, createTimeout, func(ctx context.Context) error {
-		_, err := h.w.client.BatchV1().Jobs(h.w.namespace()).Patch(ctx, h.name, types.MergePatchType, patch, metav1.PatchOptions{})
+		_, err := h.w.client.BatchV1().Jobs(h.w.Namespace()).Patch(ctx, h.name, types.MergePatchType, patch, metav1.PatchOptions{})
 		return err
 	})
 }
@@ -94,8 +94,8 @@ func (h *Hold) Release(ctx context.Context) error {
 	now := metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationBackground)}
 	return poll.Until(ctx, createTimeout, func(ctx context.Context) error {
 		return errors.Join(
-			ignoreNotFound(h.w.client.PolicyV1().PodDisruptionBudgets(h.w.namespace()).Delete(ctx, h.name, now)),
-			ignoreNotFound(h.w.client.BatchV1().Jobs(h.w.namespace()).Delete(ctx, h.name, now)),
+			ignoreNotFound(h.w.client.PolicyV1().PodDisruptionBudgets(h.w.Namespace()).Delete(ctx, h.name, now)),
+			ignoreNotFound(h.w.client.BatchV1().Jobs(h.w.Namespace()).Delete(ctx, h.name, now)),
 		)
 	})
 }

@@ -23,7 +23,7 @@ func Find(ctx context.Context, client kubernetes.Interface, image string) ([]*Wo
 	}
 	var found []*Workspace
 	for _, namespace := range list.Items {
-		if w := New(client, namespace.Labels[recording.RunLabel], image); w.namespace() == namespace.Name {
+		if w := New(client, namespace.Labels[recording.RunLabel], image); w.Namespace() == namespace.Name {
 			w.recallImage(ctx)
 			found = append(found, w)
 		}
@@ -33,7 +33,7 @@ func Find(ctx context.Context, client kubernetes.Interface, image string) ([]*Wo
 
 // recallImage trusts only an image that has been let run with full privileges already.
 func (w *Workspace) recallImage(ctx context.Context) {
-	pods, err := w.client.CoreV1().Pods(w.namespace()).List(ctx, metav1.ListOptions{})
+	pods, err := w.client.CoreV1().Pods(w.Namespace()).List(ctx, metav1.ListOptions{})
 	if err != nil || w.image != "" {
 		return
 	}
@@ -52,7 +52,7 @@ func (w *Workspace) Alive(ctx context.Context) (bool, error) {
 	var first *metav1.MicroTime
 	looked := false
 	err := poll.Until(ctx, silence, func(attempt context.Context) error {
-		lease, err := w.client.CoordinationV1().Leases(w.namespace()).Get(attempt, leaseName, metav1.GetOptions{})
+		lease, err := w.client.CoordinationV1().Leases(w.Namespace()).Get(attempt, leaseName, metav1.GetOptions{})
 		switch {
 		case ignoreNotFound(err) != nil && errors.Is(attempt.Err(), context.DeadlineExceeded) && looked:
 			return err // only the time is up

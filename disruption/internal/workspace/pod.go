@@ -57,7 +57,7 @@ func (w *Workspace) Stage(ctx context.Context, node string, task Task) (*Pod, er
 func (w *Workspace) create(ctx context.Context, node string, task Task) (*Pod, error) {
 	p := &Pod{Node: node, w: w}
 	return p, p.named(poll.Until(ctx, createTimeout, func(ctx context.Context) error {
-		pod, err := w.client.CoreV1().Pods(w.namespace()).Create(ctx, w.agentPod(node, task), metav1.CreateOptions{})
+		pod, err := w.client.CoreV1().Pods(w.Namespace()).Create(ctx, w.agentPod(node, task), metav1.CreateOptions{})
 		if err == nil {
 			p.name = pod.Name
 		}
@@ -85,7 +85,7 @@ func started(pod *corev1.Pod) error {
 }
 
 func (p *Pod) get(ctx context.Context) (*corev1.Pod, error) {
-	pod, err := p.w.client.CoreV1().Pods(p.w.namespace()).Get(ctx, p.name, metav1.GetOptions{})
+	pod, err := p.w.client.CoreV1().Pods(p.w.Namespace()).Get(ctx, p.name, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
 		err = poll.Final(errors.New("it was deleted before it gave its proof"))
 	}
@@ -102,7 +102,7 @@ func (p *Pod) Waiting(ctx context.Context) bool {
 func (p *Pod) Order(ctx context.Context, order Order) error {
 	patch := fmt.Appendf(nil, `{"metadata":{"annotations":{%q:%q}}}`, orderAnnotation, p.w.orderText(order))
 	return p.named(poll.Until(ctx, order.Within, func(ctx context.Context) error {
-		_, err := p.w.client.CoreV1().Pods(p.w.namespace()).Patch(ctx, p.name, types.MergePatchType, patch, metav1.PatchOptions{})
+		_, err := p.w.client.CoreV1().Pods(p.w.Namespace()).Patch(ctx, p.name, types.MergePatchType, patch, metav1.PatchOptions{})
 		if apierrors.IsNotFound(err) {
 			return poll.Final(Declined("it was deleted before it had its order"))
 		}
@@ -152,5 +152,5 @@ func outcome(pod *corev1.Pod) (proof Proof, ended bool, err error) {
 
 // Dismiss deletes the pod, which ends a cut that it has made. What it cannot delete goes with the workspace.
 func (p *Pod) Dismiss(ctx context.Context) {
-	_ = p.w.client.CoreV1().Pods(p.w.namespace()).Delete(ctx, p.name, metav1.DeleteOptions{})
+	_ = p.w.client.CoreV1().Pods(p.w.Namespace()).Delete(ctx, p.name, metav1.DeleteOptions{})
 }

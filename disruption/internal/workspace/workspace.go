@@ -1,4 +1,4 @@
-// Package workspace is all that a run keeps on a cluster for its faults: one
+// Package workspace is what a run keeps on a cluster for its faults, or for its canaries: one
 // labelled namespace, a Lease that shows the run to be alive, and the pods in it.
 package workspace
 
@@ -49,9 +49,14 @@ func New(client kubernetes.Interface, run, image string) *Workspace {
 	return &Workspace{Run: run, client: client, image: image, stopRenewing: func() {}}
 }
 
-func (w *Workspace) namespace() string { return prefix + w.Run }
+// Namespace is its name on the cluster.
+func (w *Workspace) Namespace() string { return prefix + w.Run }
 
-func (w *Workspace) labels() map[string]string {
+// Image is that of its pods, once it is open.
+func (w *Workspace) Image() string { return w.image }
+
+// Labels go on all that is in it.
+func (w *Workspace) Labels() map[string]string {
 	return map[string]string{managedByLabel: "upgradecheck", recording.RunLabel: w.Run}
 }
 
@@ -60,12 +65,24 @@ func (w *Workspace) clusterTime() time.Time {
 	return w.created.Add(time.Since(w.opened) + time.Second)
 }
 
+// Security is a level of pod security.
+type Security string
+
+// Faults need the first, and canaries keep to the second.
+const (
+	Privileged Security = "privileged"
+	Restricted Security = "restricted"
+)
+
 // Open creates the namespace, and renews the Lease until Remove.
-func (w *Workspace) Open(ctx context.Context) error {
+func (w *Workspace) Open(ctx context.Context, security Security) error {
 	w.chooseImage(ctx)
-	meta := metav1.ObjectMeta{Name: w.namespace(), Labels: w.labels(), Annotations: map[string]string{"openshift.io/node-selector": ""}}
+	meta := metav1.ObjectMeta{Name: w.Namespace(), Labels: w.Labels()}
+	if security == Privileged {
+		meta.Annotations = map[string]string{"openshift.io/node-selector": ""}
+	}
 	for _, mode := range []string{"enforce", "audit", "warn"} {
-		meta.Labels["pod-security.kubernetes.io/"+mode] = "privileged"
+		meta.Labels["pod-security.kubernetes.io/"+mode] = string(security)
 	}
 	meta.Labels["security.openshift.io/scc.podSecurityLabelSync"] = "false"
 	w.opened = time.Now()
@@ -74,8 +91,8 @@ func (w *Workspace) Open(ctx context.Context) error {
 		return err
 	}
 	w.created = namespace.CreationTimestamp.Time
-	leases := w.client.CoordinationV1().Leases(w.namespace())
-	if _, err := leases.Create(ctx, &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Name: leaseName, Labels: w.labels()}}, metav1.CreateOptions{}); err != nil {
+	leases := w.client.CoordinationV1().Leases(w.Namespace())
+	if _, err := leases.Create(ctx, &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Name: leaseName, Labels: w.Labels()}}, metav1.CreateOptions{}); err != nil {
 		return err
 	}
 	var life context.Context
@@ -108,7 +125,7 @@ func (w *Workspace) NoteCut(ctx context.Context, fault int, nodes ...string) err
 	}
 	patch := fmt.Appendf(nil, `{"metadata":{"annotations":{"%s%d":%s}}}`, cutAnnotation, fault, value)
 	return poll.Until(ctx, createTimeout, func(ctx context.Context) error {
-		_, err := w.client.CoreV1().Namespaces().Patch(ctx, w.namespace(), types.MergePatchType, patch, metav1.PatchOptions{})
+		_, err := w.client.CoreV1().Namespaces().Patch(ctx, w.Namespace(), types.MergePatchType, patch, metav1.PatchOptions{})
 		return err
 	})
 }
@@ -120,7 +137,7 @@ func (w *Workspace) Remove(ctx context.Context, limit time.Duration) error {
 	namespaces := w.client.CoreV1().Namespaces()
 	var namespace *corev1.Namespace
 	err := poll.Until(ctx, limit, func(ctx context.Context) (err error) {
-		if namespace, err = namespaces.Get(ctx, w.namespace(), metav1.GetOptions{}); apierrors.IsNotFound(err) {
+		if namespace, err = namespaces.Get(ctx, w.Namespace(), metav1.GetOptions{}); apierrors.IsNotFound(err) {
 			return poll.Final(err)
 		} else if err != nil {
 			return err
@@ -136,12 +153,23 @@ func (w *Workspace) Remove(ctx context.Context, limit time.Duration) error {
 	}))
 }
 
+// Discard deletes a namespace that holds nothing harmful. Its PDB goes first, since a deletion can be slow.
+func (w *Workspace) Discard(ctx context.Context, limit time.Duration) error {
+	w.stopRenewing()
+	return poll.Until(ctx, limit, func(ctx context.Context) error {
+		return errors.Join(
+			ignoreNotFound(w.client.PolicyV1().PodDisruptionBudgets(w.Namespace()).Delete(ctx, recording.CanaryName, metav1.DeleteOptions{})),
+			ignoreNotFound(w.client.CoreV1().Namespaces().Delete(ctx, w.Namespace(), metav1.DeleteOptions{})),
+		)
+	})
+}
+
 // AwaitGone waits for the cluster to finish deleting the namespace.
 func (w *Workspace) AwaitGone(ctx context.Context, limit time.Duration) error {
 	return poll.Until(ctx, limit, func(ctx context.Context) error {
-		_, err := w.client.CoreV1().Namespaces().Get(ctx, w.namespace(), metav1.GetOptions{})
+		_, err := w.client.CoreV1().Namespaces().Get(ctx, w.Namespace(), metav1.GetOptions{})
 		if err == nil {
-			return fmt.Errorf("namespace %s is still terminating", w.namespace())
+			return fmt.Errorf("namespace %s is still terminating", w.Namespace())
 		}
 		return ignoreNotFound(err)
 	})
@@ -151,9 +179,9 @@ func (w *Workspace) AwaitGone(ctx context.Context, limit time.Duration) error {
 func (w *Workspace) empty(ctx context.Context) error {
 	now, all := metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationBackground)}, metav1.ListOptions{}
 	return errors.Join(
-		w.client.PolicyV1().PodDisruptionBudgets(w.namespace()).DeleteCollection(ctx, now, all),
-		w.client.BatchV1().Jobs(w.namespace()).DeleteCollection(ctx, now, all),
-		w.client.CoreV1().Pods(w.namespace()).DeleteCollection(ctx, now, all),
+		w.client.PolicyV1().PodDisruptionBudgets(w.Namespace()).DeleteCollection(ctx, now, all),
+		w.client.BatchV1().Jobs(w.Namespace()).DeleteCollection(ctx, now, all),
+		w.client.CoreV1().Pods(w.Namespace()).DeleteCollection(ctx, now, all),
 	)
 }
 

@@ -1,6 +1,7 @@
 package cvo
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log"
@@ -10,6 +11,7 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/kube"
@@ -91,11 +93,14 @@ func (o *operator) retrieve(ctx context.Context, cv *configv1.ClusterVersion, up
 	pods := o.clients.CoreV1().Pods(payload.CVONamespace)
 	switch {
 	case o.request.retrieved:
+	case update.Image == o.Image:
+		return true // its own release is on its disk
 	case o.request.pod == "":
 		o.event(ctx, corev1.EventTypeNormal, "RetrievePayload", fmt.Sprintf("Retrieving and verifying payload version=%q image=%q", update.Version, update.Image))
 		template := kube.PodTemplate(payload.RetrievalApp, update.Image, "")
 		template.GenerateName = "version-" + update.Version + "-"
 		template.Spec.NodeName, template.Spec.RestartPolicy = o.Node, corev1.RestartPolicyOnFailure
+		o.Real.Adapt(&template.Spec)
 		if pod, err := pods.Create(ctx, &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}, metav1.CreateOptions{}); err == nil {
 			o.request.pod, o.request.podCreated = pod.Name, time.Now()
 		}
@@ -116,7 +121,6 @@ func retrievalFailure(update configv1.Update, failure string) string {
 }
 
 func precondition(cv *configv1.ClusterVersion, release payload.Release) string {
-	minor := func(version string) string { return version[:strings.LastIndex(version, ".")] }
 	upgradeable := kube.FindCondition(cv.Status.Conditions, configv1.OperatorUpgradeable)
 	if upgradeable == nil || minor(release.Version) == minor(cv.Status.Desired.Version) {
 		return ""
@@ -156,8 +160,34 @@ func setLoaded(cv *configv1.ClusterVersion, release payload.Release) {
 		fmt.Sprintf(`Payload loaded version=%q image=%q architecture="amd64"`, release.Version, release.Image()))
 }
 
+// pendingGate is the text of an admin gate of the current minor version that is not acknowledged.
+func (o *operator) pendingGate(ctx context.Context, cv *configv1.ClusterVersion) (string, error) {
+	if !o.Defects.Gated {
+		return "", nil
+	}
+	gates, gatesErr := o.clients.CoreV1().ConfigMaps("openshift-config-managed").Get(ctx, "admin-gates", metav1.GetOptions{})
+	acks, acksErr := o.clients.CoreV1().ConfigMaps("openshift-config").Get(ctx, "admin-acks", metav1.GetOptions{})
+	if err := cmp.Or(gatesErr, acksErr); apierrors.IsNotFound(err) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	for key, text := range gates.Data {
+		if strings.HasPrefix(key, "ack-"+minor(cv.Status.Desired.Version)+"-") && acks.Data[key] != "true" {
+			return text, nil
+		}
+	}
+	return "", nil
+}
+
+func minor(version string) string { return version[:strings.LastIndex(version, ".")] }
+
 // setUpgradeable leaves the condition absent when nothing blocks.
-func setUpgradeable(cv *configv1.ClusterVersion, operators []configv1.ClusterOperator) {
+func setUpgradeable(cv *configv1.ClusterVersion, operators []configv1.ClusterOperator, gate string) {
+	if gate != "" {
+		kube.SetCondition(&cv.Status.Conditions, configv1.OperatorUpgradeable, false, "AdminAckRequired", gate)
+		return
+	}
 	for _, co := range operators {
 		if c := kube.FindCondition(co.Status.Conditions, configv1.OperatorUpgradeable); c != nil && c.Status == configv1.ConditionFalse {
 			kube.SetCondition(&cv.Status.Conditions, configv1.OperatorUpgradeable, false, c.Reason,

@@ -32,15 +32,16 @@ func (o *operator) apply(ctx context.Context, cv *configv1.ClusterVersion, opera
 		}
 	}
 	if o.Image != release.Image() {
-		setProgress(cv, "", working(release, 0))
-		return o.clients.ApplyDeployment(ctx, payload.CVODeployment(release))
+		setProgress(cv, "", o.working(0))
+		return o.clients.ApplyDeployment(ctx, o.Deployment(release))
 	}
 
 	installing := len(cv.Status.History) == 1
 	var blockers []blocker
 	done := 1
-	for i, component := range payload.Operators {
-		if len(blockers) > 0 && !installing && component.RunLevel != payload.Operators[i-1].RunLevel {
+	components := o.Shape.Operators()
+	for i, component := range components {
+		if len(blockers) > 0 && !installing && component.RunLevel != components[i-1].RunLevel {
 			break
 		}
 		if err := o.applyComponent(ctx, cv, component); err != nil {

@@ -5,21 +5,19 @@
 package cvo
 
 import (
+	"cmp"
 	"context"
-	"fmt"
+	"encoding/json"
 	"log"
-	"sync/atomic"
+	"os"
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
+	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/uuid"
 	"k8s.io/apimachinery/pkg/util/wait"
-	coordinationclient "k8s.io/client-go/kubernetes/typed/coordination/v1"
-	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/leaderelection"
-	"k8s.io/client-go/tools/leaderelection/resourcelock"
 
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/kube"
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/payload"
@@ -50,6 +48,10 @@ type Defects struct {
 	Wording  Wording
 	// Fragile never refreshes its status after taking over a lease that was not released.
 	Fragile bool
+	// ConfigMapLock keeps the lock as releases before 4.11 do.
+	ConfigMapLock bool
+	// Gated reads the admin gates.
+	Gated bool
 }
 
 // Settings are passed to the process as JSON.
@@ -59,6 +61,21 @@ type Settings struct {
 	// Image is the release that this process is part of.
 	Image   string
 	Defects Defects
+	Shape   payload.Shape
+	Real    *kube.Real
+}
+
+// Deployment runs the operator of a release with these settings.
+func (s Settings) Deployment(release payload.Release) *appsv1.Deployment {
+	deployment := s.Shape.CVODeployment(release)
+	s.Image, s.Node = release.Image(), ""
+	s.Real.Adapt(&deployment.Spec.Template.Spec, "lab", "pod", "cvo", s.String())
+	return deployment
+}
+
+func (s Settings) String() string {
+	text, _ := json.Marshal(s) // strings, numbers and booleans always encode
+	return string(text)
 }
 
 type operator struct {
@@ -77,18 +94,11 @@ func Run(ctx context.Context, settings Settings) error {
 	if err != nil {
 		return err
 	}
-	// As in client-go's own lock, one hung request must not use up the renew deadline.
-	impatient := rest.CopyConfig(clients.REST)
-	impatient.Timeout = renewDeadline / 2
-	leases, err := coordinationclient.NewForConfig(impatient)
+	clients.Real, settings.Node = settings.Real, cmp.Or(settings.Node, os.Getenv(kube.NodeVariable))
+	lock, err := newLock(clients.REST, settings)
 	if err != nil {
 		return err
 	}
-	lock := &observedLock{LeaseLock: resourcelock.LeaseLock{
-		LeaseMeta:  metav1.ObjectMeta{Namespace: payload.CVONamespace, Name: "version"},
-		Client:     leases,
-		LockConfig: resourcelock.ResourceLockConfig{Identity: fmt.Sprintf("%s_%s", settings.Node, uuid.NewUUID())},
-	}}
 	elector, err := leaderelection.NewLeaderElector(leaderelection.LeaderElectionConfig{
 		Lock:          lock,
 		LeaseDuration: leaseDuration, RenewDeadline: renewDeadline, RetryPeriod: retryPeriod,
@@ -115,20 +125,6 @@ func Run(ctx context.Context, settings Settings) error {
 	return nil
 }
 
-// observedLock knows whether the lease was last seen in another's hands.
-type observedLock struct {
-	resourcelock.LeaseLock
-	inherited atomic.Bool
-}
-
-func (l *observedLock) Get(ctx context.Context) (*resourcelock.LeaderElectionRecord, []byte, error) {
-	record, raw, err := l.LeaseLock.Get(ctx)
-	if err == nil && record.HolderIdentity != l.Identity() {
-		l.inherited.Store(record.HolderIdentity != "")
-	}
-	return record, raw, err
-}
-
 func (o *operator) sync(ctx context.Context) error {
 	have, err := o.clients.Config.ClusterVersions().Get(ctx, "version", metav1.GetOptions{})
 	if err != nil {
@@ -140,7 +136,11 @@ func (o *operator) sync(ctx context.Context) error {
 	}
 	cv := have.DeepCopy()
 	if o.restarted {
-		setUpgradeable(cv, list.Items)
+		gate, gateErr := o.pendingGate(ctx, cv)
+		if gateErr != nil {
+			return gateErr
+		}
+		setUpgradeable(cv, list.Items, gate)
 		o.consider(ctx, cv)
 		err = o.apply(ctx, cv, list.Items)
 	} else {

@@ -8,7 +8,6 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/kube"
-	"github.com/upgradecheck/upgradecheck/test/lab/internal/payload"
 )
 
 const (
@@ -46,7 +45,7 @@ func (o *operator) reportWaiting(cv *configv1.ClusterVersion, done int, blockers
 		who := names(degraded, degradedPatience)
 		fail("ClusterOperatorDegraded", subject(who)+" degraded", "wait has exceeded 40 minutes for these operators: "+who)
 	case names(degraded, 0) != "":
-		setProgress(cv, "ClusterOperatorDegraded", working(release, done)+", waiting up to 40 minutes on "+names(degraded, 0))
+		setProgress(cv, "ClusterOperatorDegraded", o.working(done)+", waiting up to 40 minutes on "+names(degraded, 0))
 	case o.Defects.Wording == Wording45 && time.Since(cv.Status.History[0].StartedTime.Time) > deadline45:
 		if strings.Contains(waitingOn, ",") {
 			fail("ClusterOperatorsNotAvailable", "Some cluster operators are still updating: "+waitingOn, "some cluster operators have not yet rolled out")
@@ -54,16 +53,16 @@ func (o *operator) reportWaiting(cv *configv1.ClusterVersion, done int, blockers
 			fail("ClusterOperatorNotAvailable", subject(waitingOn)+" still updating", "the cluster operator "+waitingOn+" has not yet successfully rolled out")
 		}
 	case o.Defects.Wording == Wording48:
-		setProgress(cv, "ClusterOperatorUpdating", working(release, done)+", waiting on "+waitingOn)
+		setProgress(cv, "ClusterOperatorUpdating", o.working(done)+", waiting on "+waitingOn)
 		kube.FindCondition(cv.Status.Conditions, failing).Message = subject(waitingOn) + " updating versions"
 	case o.Defects.Wording == "" && names(updating, slowPatience) != "":
 		slow := "waiting on " + names(updating, slowPatience) + " over 30 minutes which is longer than expected"
-		kube.SetCondition(&cv.Status.Conditions, configv1.OperatorProgressing, true, "ClusterOperatorUpdating", working(release, done)+", "+slow)
+		kube.SetCondition(&cv.Status.Conditions, configv1.OperatorProgressing, true, "ClusterOperatorUpdating", o.working(done)+", "+slow)
 		if c := kube.FindCondition(cv.Status.Conditions, failing); c.Message != slow {
 			c.Status, c.Reason, c.Message = configv1.ConditionUnknown, "SlowClusterOperator", slow
 		}
 	default:
-		setProgress(cv, "ClusterOperatorUpdating", working(release, done)+", waiting on "+waitingOn)
+		setProgress(cv, "ClusterOperatorUpdating", o.working(done)+", waiting on "+waitingOn)
 	}
 }
 
@@ -74,8 +73,8 @@ func subject(names string) string {
 	return "Cluster operator " + names + " is"
 }
 
-func working(release payload.Release, done int) string {
-	total := len(payload.Operators) + 1
+func (o *operator) working(done int) string {
+	release, total := o.applying.release, len(o.Shape.Operators())+1
 	return fmt.Sprintf("Working towards %s: %d of %d done (%d%% complete)", release.Version, done, total, 100*done/total)
 }
 

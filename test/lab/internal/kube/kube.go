@@ -29,14 +29,22 @@ type Clients struct {
 	REST    *rest.Config
 	Config  configclient.ConfigV1Interface
 	Machine mcfgclient.MachineconfigurationV1Interface
+	// Real is nil unless the nodes are.
+	Real *Real
 }
 
-// Connect makes clients with no rate limit.
+// Connect takes an empty name for the cluster that this process is a pod of.
 func Connect(kubeconfig string) (*Clients, error) {
 	config, err := clientcmd.BuildConfigFromFlags("", kubeconfig)
 	if err != nil {
 		return nil, err
 	}
+	return ConnectTo(config)
+}
+
+// ConnectTo makes clients with no rate limit.
+func ConnectTo(config *rest.Config) (_ *Clients, err error) {
+	config = rest.CopyConfig(config)
 	config.QPS, config.WarningHandler = -1, rest.NoWarnings{}
 	c := &Clients{REST: config}
 	protobuf := rest.CopyConfig(config)

@@ -2,6 +2,7 @@ package kube
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -63,12 +64,17 @@ func Budget(namespace, name, workload string, minAvailable int32) *policyv1.PodD
 
 // EnsureNamespace creates a namespace unless it exists.
 func (c *Clients) EnsureNamespace(ctx context.Context, name string) error {
-	_, err := c.CoreV1().Namespaces().Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}, metav1.CreateOptions{})
+	meta := metav1.ObjectMeta{Name: name, Labels: c.Real.Labels()}
+	if c.Real != nil {
+		meta.Labels["pod-security.kubernetes.io/enforce"] = "privileged" // for the host's network
+	}
+	_, err := c.CoreV1().Namespaces().Create(ctx, &corev1.Namespace{ObjectMeta: meta}, metav1.CreateOptions{})
 	return IgnoreExists(err)
 }
 
 // ApplyDeployment creates a Deployment, or updates it if its image differs.
 func (c *Clients) ApplyDeployment(ctx context.Context, want *appsv1.Deployment) error {
+	c.Real.Adapt(&want.Spec.Template.Spec)
 	client := c.AppsV1().Deployments(want.Namespace)
 	have, err := client.Get(ctx, want.Name, metav1.GetOptions{})
 	switch {
@@ -83,8 +89,15 @@ func (c *Clients) ApplyDeployment(ctx context.Context, want *appsv1.Deployment) 
 	return err
 }
 
-// Image is the image of a pod's only container.
-func Image(spec corev1.PodSpec) string { return spec.Containers[0].Image }
+// Image is the image of a pod's only container, or the one that it stands for.
+func Image(spec corev1.PodSpec) string {
+	for _, arg := range spec.Containers[0].Args {
+		if image, ok := strings.CutPrefix(arg, ImageFlag); ok {
+			return image
+		}
+	}
+	return spec.Containers[0].Image
+}
 
 // Event records an event about an object, best effort as on a real cluster.
 func (c *Clients) Event(ctx context.Context, about corev1.ObjectReference, eventType, reason, message string, at time.Time) {
@@ -93,7 +106,7 @@ func (c *Clients) Event(ctx context.Context, about corev1.ObjectReference, event
 		namespace = metav1.NamespaceDefault
 	}
 	_, _ = c.CoreV1().Events(namespace).Create(ctx, &corev1.Event{
-		ObjectMeta:     metav1.ObjectMeta{GenerateName: about.Name + "."},
+		ObjectMeta:     metav1.ObjectMeta{GenerateName: about.Name + ".", Labels: c.Real.Labels()},
 		InvolvedObject: about, Type: eventType, Reason: reason, Message: message, Count: 1,
 		FirstTimestamp: metav1.NewTime(at), LastTimestamp: metav1.NewTime(at),
 	}, metav1.CreateOptions{})

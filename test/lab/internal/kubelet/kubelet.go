@@ -130,14 +130,11 @@ func (k *Kubelet) sync(ctx context.Context) {
 	k.syncCVO(ctx, cvoPod)
 }
 
-// Register adds a node.
-func (k *Kubelet) Register(ctx context.Context, name, role string, annotations map[string]string) error {
-	annotations[powerAnnotation] = "on"
+// Register adds a node. It takes over the maps.
+func (k *Kubelet) Register(ctx context.Context, name string, labels, annotations map[string]string) error {
+	annotations[powerAnnotation], labels[corev1.LabelHostname], labels[corev1.LabelOSStable] = "on", name, "linux"
 	_, err := k.cluster.CoreV1().Nodes().Create(ctx, &corev1.Node{
-		ObjectMeta: metav1.ObjectMeta{
-			Name: name, Annotations: annotations,
-			Labels: map[string]string{corev1.LabelHostname: name, kube.RoleLabel(role): ""},
-		},
+		ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: annotations, Labels: labels},
 		Status: corev1.NodeStatus{
 			Addresses: []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: "127.0.0.1"}, {Type: corev1.NodeHostName, Address: name}},
 			NodeInfo:  corev1.NodeSystemInfo{BootID: string(uuid.NewUUID()), KubeletVersion: "v" + payload.Initial.Kubernetes},

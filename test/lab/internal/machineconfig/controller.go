@@ -31,7 +31,8 @@ const RequiredLabel = "operator.machineconfiguration.openshift.io/required-for-u
 type Controller struct {
 	Cluster *kube.Cluster
 	Log     io.Writer
-	Reboot  func(ctx context.Context, node, kubernetesVersion string) error
+	// Reboot is nil where the nodes are real.
+	Reboot func(ctx context.Context, node, kubernetesVersion string) error
 
 	log *log.Logger
 
@@ -50,6 +51,33 @@ func Pool(role string) *mcfgv1.MachineConfigPool {
 		pool.Labels = map[string]string{RequiredLabel: ""}
 	}
 	return pool
+}
+
+// RealPool is Pool for a cluster that labels only its control-plane nodes.
+func RealPool(role string) *mcfgv1.MachineConfigPool {
+	pool, has := Pool(role), metav1.LabelSelectorOpDoesNotExist
+	if role == "master" {
+		has = metav1.LabelSelectorOpExists
+	}
+	pool.Spec.NodeSelector = &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{{Key: kube.RoleLabel("control-plane"), Operator: has}}}
+	return pool
+}
+
+// The one custom pool that a lab may have. No real node has its label.
+const (
+	CustomPool      = "lab-infra"
+	CustomPoolLabel = "node-role.kubernetes.io/" + CustomPool
+)
+
+// PoolOf names the pool of a node with some labels: master beats a custom pool, which beats worker.
+func PoolOf(labels map[string]string) string {
+	if _, master := labels[kube.RoleLabel("control-plane")]; master {
+		return "master"
+	}
+	if _, custom := labels[CustomPoolLabel]; custom {
+		return CustomPool
+	}
+	return "worker"
 }
 
 func rendered(pool string, release payload.Release) string {
@@ -118,8 +146,7 @@ func (c *Controller) syncPool(ctx context.Context, pool *mcfgv1.MachineConfigPoo
 		*pool = *updated
 	}
 	nodes := slices.DeleteFunc(c.Cluster.AllNodes(), func(node *corev1.Node) bool {
-		_, member := node.Labels[kube.RoleLabel(pool.Name)]
-		return !member
+		return PoolOf(node.Labels) != pool.Name || node.Annotations[currentConfig] == ""
 	})
 	slices.SortFunc(nodes, func(a, b *corev1.Node) int { return strings.Compare(a.Name, b.Name) })
 
@@ -143,8 +170,11 @@ func (c *Controller) startNodes(ctx context.Context, pool *mcfgv1.MachineConfigP
 	defer c.mu.Unlock()
 	room, _ := intstr.GetScaledValueFromIntOrPercent(intstr.ValueOrDefault(pool.Spec.MaxUnavailable, intstr.FromInt32(1)), len(nodes), false)
 	room = max(room, 1)
-	var candidates []string
+	var candidates, interrupted []string
 	for _, node := range nodes {
+		if !c.updating[node.Name] && node.Annotations[DesiredConfig] != node.Annotations[currentConfig] {
+			interrupted = append(interrupted, node.Name) // by a restart of this process
+		}
 		if c.updating[node.Name] || unavailable(node) {
 			room--
 		} else if node.Annotations[DesiredConfig] != pool.Spec.Configuration.Name {
@@ -154,7 +184,7 @@ func (c *Controller) startNodes(ctx context.Context, pool *mcfgv1.MachineConfigP
 	if c.updating == nil {
 		c.updating = map[string]bool{}
 	}
-	for _, name := range candidates[:max(0, min(room, len(candidates)))] {
+	for _, name := range append(interrupted, candidates[:max(0, min(room, len(candidates)))]...) {
 		c.updating[name] = true
 		go func() {
 			if err := c.updateNode(ctx, name, rendered(pool.Name, release), release); err != nil {

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -54,13 +56,7 @@ func (c *Controller) updateNode(ctx context.Context, name, config string, releas
 	if _, err := c.patch(ctx, name, true, map[string]string{lastAppliedDrain: "drain-" + config, State: "Working", reason: ""}); err != nil {
 		return err
 	}
-	c.event(ctx, name, corev1.EventTypeNormal, "Reboot", "Node will reboot into config "+config)
-	if err := c.Reboot(ctx, name, release.Kubernetes); err != nil {
-		return err
-	}
-	if err := c.await(ctx, name, func(now *corev1.Node) bool {
-		return kube.NodeReady(now) && now.Status.NodeInfo.BootID != node.Status.NodeInfo.BootID
-	}); err != nil {
+	if err := c.reboot(ctx, node, config, release); err != nil {
 		return err
 	}
 	if _, err := c.patch(ctx, name, false, map[string]string{
@@ -71,7 +67,35 @@ func (c *Controller) updateNode(ctx context.Context, name, config string, releas
 	return c.await(ctx, name, func(now *corev1.Node) bool { return now.Annotations[currentConfig] == config })
 }
 
+func (c *Controller) reboot(ctx context.Context, node *corev1.Node, config string, release payload.Release) error {
+	if c.Reboot == nil {
+		return nil
+	}
+	c.event(ctx, node.Name, corev1.EventTypeNormal, "Reboot", "Node will reboot into config "+config)
+	if err := c.Reboot(ctx, node.Name, release.Kubernetes); err != nil {
+		return err
+	}
+	return c.await(ctx, node.Name, func(now *corev1.Node) bool {
+		return kube.NodeReady(now) && now.Status.NodeInfo.BootID != node.Status.NodeInfo.BootID
+	})
+}
+
+// Restore takes a node back to how it was before the lab had it. It stays cordoned unless the cordon is the lab's.
+func Restore(node *corev1.Node) {
+	if strings.HasPrefix(node.Annotations[desiredDrain], "drain-") {
+		node.Spec.Unschedulable = false
+	}
+	maps.DeleteFunc(node.Annotations, func(key, _ string) bool { return strings.HasPrefix(key, prefix) || key == kube.OwnedLabel })
+}
+
 func (c *Controller) drain(ctx context.Context, name string) error {
+	if len(c.Cluster.AllNodes()) == 1 {
+		return nil // its pods have nowhere to go
+	}
+	patience := drainPatience
+	if c.Cluster.Real != nil {
+		patience *= 8 // real pods take their time to stop
+	}
 	began, complained := time.Now(), false
 	return kube.Until(ctx, func() error {
 		err := drain.RunNodeDrain(&drain.Helper{
@@ -83,7 +107,7 @@ func (c *Controller) drain(ctx context.Context, name string) error {
 			return nil
 		}
 		c.log.Printf("node %s: Drain failed. Waiting 1 minute then retrying. Error message from drain: %v", name, err)
-		if time.Since(began) > drainPatience && !complained {
+		if time.Since(began) > patience && !complained {
 			complaint := fmt.Sprintf("failed to drain node: %s after 1 hour. Please see machine-config-controller logs for more information", name)
 			_, patchErr := c.patch(ctx, name, true, map[string]string{State: "Degraded", reason: complaint})
 			complained = patchErr == nil

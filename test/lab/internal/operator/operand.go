@@ -65,6 +65,7 @@ func (o *Operator) applyOperand(ctx context.Context, release payload.Release) er
 		meta.Annotations = nil
 	}
 	template := kube.PodTemplate(operand.Name, payload.ComponentImage(operand.Name, release.Version), operand.Role)
+	o.Cluster.Real.Adapt(&template.Spec)
 	if err := o.Cluster.EnsureNamespace(ctx, operand.Namespace); err != nil {
 		return err
 	}
@@ -76,7 +77,9 @@ func (o *Operator) applyOperand(ctx context.Context, release payload.Release) er
 	}
 	if operand.Replicas > 0 {
 		deployment := kube.Deployment(operand.Namespace, operand.Name, operand.Replicas, template)
-		deployment.ObjectMeta = meta
+		if deployment.ObjectMeta = meta; o.Defects.Recreates {
+			deployment.Spec.Strategy = appsv1.DeploymentStrategy{Type: appsv1.RecreateDeploymentStrategyType}
+		}
 		return o.Cluster.ApplyDeployment(ctx, deployment)
 	}
 	daemonSet := &appsv1.DaemonSet{ObjectMeta: meta, Spec: appsv1.DaemonSetSpec{

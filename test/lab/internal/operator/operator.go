@@ -28,6 +28,8 @@ type Defects struct {
 	LosesAnnotation bool
 	// DoesNotWatch never looks at the operand again after starting its rollout.
 	DoesNotWatch bool
+	// Recreates takes all the operand's pods down before it starts any new one.
+	Recreates bool
 	// NotUpgradeable is why the operator forbids minor upgrades.
 	NotUpgradeable string
 	// Blip is a bad condition that the operator shows for a moment of its upgrade.
@@ -95,6 +97,14 @@ func (o *Operator) sync(ctx context.Context) error {
 	if o.process.pod != pods[i].UID {
 		o.process = process{pod: pods[i].UID, started: time.Now()}
 		o.log.Printf("%s %s started", o.Deployment, release.Version)
+	}
+	if o.written == nil {
+		// On a real cluster this process can itself be restarted.
+		if co, err := o.Cluster.Config.ClusterOperators().Get(ctx, o.Name, metav1.GetOptions{}); err != nil {
+			return err
+		} else if len(co.Status.Conditions) > 0 {
+			o.written = &co.Status
+		}
 	}
 	operand, err := o.syncOperand(ctx, release)
 	if err != nil {

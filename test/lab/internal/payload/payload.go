@@ -53,19 +53,14 @@ const (
 	RetrievalApp = "retrieve-openshift-release"
 )
 
-// CVODeployment runs the cluster-version operator of a release.
-func CVODeployment(r Release) *appsv1.Deployment {
-	template := kube.PodTemplate(CVOName, r.Image(), "master")
-	template.Spec.HostNetwork = true
-	return kube.Deployment(CVONamespace, CVOName, 1, template)
-}
-
 // Operator is one cluster operator of the payload.
 type Operator struct {
 	Name       string
 	RunLevel   int
 	Namespace  string
 	Deployment string
+	// Role is the kind of node that its own pod runs on; empty means any.
+	Role string
 	// Operand is absent where the operator rolls real processes, or nothing.
 	Operand *Operand
 	// NeverProgressing operators change their version without a word.
@@ -86,16 +81,16 @@ type Operand struct {
 
 // Manifest is the operator's own Deployment in a release.
 func (o Operator) Manifest(r Release) *appsv1.Deployment {
-	return kube.Deployment(o.Namespace, o.Deployment, 1, kube.PodTemplate(o.Deployment, ComponentImage(o.Deployment, r.Version), "master"))
+	return kube.Deployment(o.Namespace, o.Deployment, 1, kube.PodTemplate(o.Deployment, ComponentImage(o.Deployment, r.Version), o.Role))
 }
 
 // Named returns the operator of that name, which must exist.
 func Named(name string) Operator {
-	return Operators[slices.IndexFunc(Operators, func(o Operator) bool { return o.Name == name })]
+	return operators[slices.IndexFunc(operators, func(o Operator) bool { return o.Name == name })]
 }
 
-// Operators is in run-level order. Names, levels and namespaces are OpenShift's.
-var Operators = []Operator{
+// operators is in run-level order. Names, levels and namespaces are OpenShift's.
+var operators = []Operator{
 	{Name: "config-operator", RunLevel: 10, Namespace: "openshift-config-operator", Deployment: "openshift-config-operator", NeverProgressing: true},
 	{Name: "etcd", RunLevel: 20, Namespace: "openshift-etcd-operator", Deployment: "etcd-operator", StaticPods: true,
 		Operand: &Operand{Namespace: "openshift-etcd", Name: "etcd", Role: "master"}},

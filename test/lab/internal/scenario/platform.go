@@ -2,14 +2,21 @@ package scenario
 
 import (
 	"context"
+	"errors"
 	"math/rand/v2"
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/kubernetes/scheme"
+	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/client-go/tools/record"
 
+	"github.com/upgradecheck/upgradecheck/test/lab/internal/kube"
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/kubelet"
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/operator"
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/payload"
@@ -56,6 +63,58 @@ func notUpgradeable(p *Plan, random *rand.Rand) string {
 	p.Target = payload.Minor
 	p.breakOperator(name, func(d *operator.Defects) {
 		d.NotUpgradeable = "setting unsupportedConfigOverrides puts the cluster in an unsupported state"
+	})
+	return name
+}
+
+func adminGate(p *Plan, _ *rand.Rand) string {
+	p.Target, p.CVO.Gated = payload.Minor, true
+	p.Plants = append(p.Plants, func(ctx context.Context, lab *Lab) error {
+		if err := errors.Join(lab.configMap(ctx, "openshift-config", "admin-acks", nil), lab.configMap(ctx, "openshift-config-managed", "admin-gates", map[string]string{
+			"ack-4.20-api-removals-in-4.21": "4.21 removes several APIs that workloads may still use.",
+			"ack-4.21-api-removals-in-4.22": "4.22 removes several more.",
+		})); err != nil {
+			return err
+		}
+		return lab.awaitVersion(ctx, func(cv *configv1.ClusterVersion) bool {
+			return kube.FindCondition(cv.Status.Conditions, configv1.OperatorUpgradeable) != nil
+		})
+	})
+	return "version"
+}
+
+func (l *Lab) awaitVersion(ctx context.Context, reached func(*configv1.ClusterVersion) bool) error {
+	return kube.Until(ctx, func() error {
+		cv, err := l.Config.ClusterVersions().Get(ctx, "version", metav1.GetOptions{})
+		if err == nil && !reached(cv) {
+			return errNotYet
+		}
+		return err
+	})
+}
+
+// platformNoise begins with the upgrade, in a namespace that none of the lab's operators has.
+func platformNoise(p *Plan, _ *rand.Rand) string {
+	const namespace, name = "openshift-insights", "gatherer"
+	p.doom(name, kubelet.Fate{ExitCode: 3, LastWords: "cannot parse the new config"}, always)
+	p.Plants = append(p.Plants, func(ctx context.Context, lab *Lab) error {
+		go func() {
+			if lab.awaitVersion(ctx, func(cv *configv1.ClusterVersion) bool { return len(cv.Status.History) > 1 }) != nil {
+				return
+			}
+			_, _ = lab.AppsV1().DaemonSets(namespace).Create(ctx, &appsv1.DaemonSet{
+				ObjectMeta: metav1.ObjectMeta{Name: name},
+				Spec:       appsv1.DaemonSetSpec{Selector: kube.Selector(name), Template: kube.PodTemplate(name, payload.ComponentImage(name, "2.0"), "worker")},
+			}, metav1.CreateOptions{})
+			// The usual filter would let only 25 through.
+			broadcaster := record.NewBroadcaster(record.WithContext(ctx), record.WithCorrelatorOptions(record.CorrelatorOptions{BurstSize: 1000}))
+			broadcaster.StartRecordingToSink(&typedcorev1.EventSinkImpl{Interface: lab.CoreV1().Events("")})
+			events := broadcaster.NewRecorder(scheme.Scheme, corev1.EventSource{Component: "uploader"})
+			wait.UntilWithContext(ctx, func(context.Context) {
+				events.Event(&corev1.ObjectReference{Kind: "ConfigMap", Namespace: namespace, Name: "uploads"}, corev1.EventTypeWarning, "ConfigMapUpdateFailed", "the object has been modified")
+			}, 2*kube.Tick)
+		}()
+		return lab.EnsureNamespace(ctx, namespace)
 	})
 	return name
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	configv1 "github.com/openshift/api/config/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/balancer"
@@ -54,6 +55,16 @@ var All = []Scenario{
 	{"stray-cordon", "a worker was left cordoned", strayCordon},
 	{"pool-paused", "the worker pool is paused", poolPaused},
 	{"ungraceful-apiserver", "both API servers are killed together and held down", ungracefulAPIServer},
+	{"admin-gate", "an admin gate of the minor upgrade is not acknowledged", adminGate},
+	{"endpoints", "healthy, with aggregated APIs and the console's and OAuth's routes", endpoints},
+	{"route-outage", "the routers are all replaced at once", routeOutage},
+	{"platform-noise", "a platform container keeps exiting and an event keeps repeating, and no operator notices", platformNoise},
+	{"compact", "healthy, on three nodes that have both roles", compact},
+	{"custom-pool", "healthy, with one worker in a pool of its own", customPool},
+	{"no-capabilities", "healthy, with no console, image registry or machine API", noCapabilities},
+	{"configmap-lock", "healthy, with the CVO's lock in a ConfigMap, as before 4.11", configMapLock},
+	{"single-node", "healthy, on one node, whose API goes down when it restarts", singleNode},
+	{"hosted", "healthy, with a control plane that is upgraded from outside; for lab up and watch", hosted},
 }
 
 // Plan is what the lab starts from.
@@ -61,6 +72,12 @@ type Plan struct {
 	Masters, Workers []string
 	Target           payload.Release
 	Culprits         []string
+
+	Shape payload.Shape
+	// Topology is that of the control plane.
+	Topology configv1.TopologyMode
+	// CustomNode, if set, is a worker that is in the custom pool.
+	CustomNode string
 
 	CVO       cvo.Defects
 	Kubelet   kubelet.Defects
@@ -74,6 +91,8 @@ type Plan struct {
 	Lab *Lab
 	// victim is the worker that planted workloads prefer, so that combined scenarios block one drain.
 	victim string
+	// servesRoutes keeps combined scenarios to one router.
+	servesRoutes bool
 }
 
 // Plant changes the installed lab. Whatever it leaves running ends with ctx.
@@ -93,7 +112,7 @@ func Arrange(names []string, seed uint64, workers int) (*Plan, error) {
 	random := generator(seed, "nodes")
 	plan := &Plan{
 		Masters: nodeNames(random, "master", 3), Workers: nodeNames(random, "worker", workers),
-		Target: payload.Patch, Operators: map[string]operator.Defects{},
+		Target: payload.Patch, Topology: configv1.HighlyAvailableTopologyMode, Operators: map[string]operator.Defects{},
 	}
 	plan.victim = pick(random, plan.Workers...)
 	for n, name := range names {
@@ -101,11 +120,30 @@ func Arrange(names []string, seed uint64, workers int) (*Plan, error) {
 		if i < 0 {
 			return nil, fmt.Errorf("unknown scenario %q; `upgradecheck list scenarios` names them all", name)
 		}
+		if (name == "single-node" || name == "hosted") && len(names) > 1 {
+			return nil, fmt.Errorf("scenario %s cannot be combined with others", name)
+		}
 		if slices.Index(names, name) == n {
 			plan.Culprits = append(plan.Culprits, All[i].arrange(plan, generator(seed, name)))
 		}
 	}
 	return plan, nil
+}
+
+// The scenarios that need no operators, and those that need nothing of the lab's own nodes and servers.
+var (
+	Plain     = []string{"healthy", "budget-impossible", "budget-peer-unready", "budget-overlap", "eviction-webhook", "stuck-finalizer", "replacement-unschedulable", "node-not-returning"}
+	OnCluster = []string{"healthy", "fragile-cvo", "version-not-reported", "stale-status", "payload-unsigned", "not-upgradeable"}
+)
+
+// Only refuses the scenarios that a kind of lab cannot play.
+func Only(playable, names []string) error {
+	for _, name := range names {
+		if !slices.Contains(playable, name) {
+			return fmt.Errorf("this kind of lab cannot play scenario %q; it can play %s", name, strings.Join(playable, ", "))
+		}
+	}
+	return nil
 }
 
 func generator(seed uint64, purpose string) *rand.Rand {

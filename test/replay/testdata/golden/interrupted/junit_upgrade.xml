@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuite name="Cluster upgrade" tests="15" failures="13" errors="0" id="0" time="720.000" timestamp="2026-01-05T10:00:00Z">
+<testsuite name="Cluster upgrade" tests="18" failures="15" errors="0" id="0" skipped="1" time="720.000" timestamp="2026-01-05T10:00:00Z">
 	<testcase name="[sig-cluster-lifecycle] Cluster version operator acknowledges upgrade" classname="upgrade" time="10.000">
 		<system-out><![CDATA[the request for 4.20.1 was accepted after 10s]]></system-out>
 	</testcase>
@@ -45,5 +45,14 @@ pool worker had not started; the recording was interrupted]]></failure>
 	</testcase>
 	<testcase name="[sig-node] Nodes go unready at most once and only while being updated" classname="upgrade" time="0.000">
 		<failure message="cause=Unknown: inconclusive: 0 of 3 nodes went unready, each once and while being updated, but the recording was interrupted" type="inconclusive"><![CDATA[cause=Unknown: inconclusive: 0 of 3 nodes went unready, each once and while being updated, but the recording was interrupted]]></failure>
+	</testcase>
+	<testcase name="[sig-architecture] platform containers should not restart excessively" classname="upgrade" time="0.000">
+		<failure message="cause=Unknown: inconclusive: no platform container kept exiting, but the recording was interrupted" type="inconclusive"><![CDATA[cause=Unknown: inconclusive: no platform container kept exiting, but the recording was interrupted]]></failure>
+	</testcase>
+	<testcase name="[sig-arch] events should not repeat pathologically" classname="upgrade" time="0.000">
+		<failure message="cause=Unknown: inconclusive: no event about the platform kept repeating, but the recording was interrupted" type="inconclusive"><![CDATA[cause=Unknown: inconclusive: no event about the platform kept repeating, but the recording was interrupted]]></failure>
+	</testcase>
+	<testcase name="[sig-instrumentation] No unexpected alert fires during or after the upgrade" classname="upgrade" time="0.000">
+		<skipped message="alerts were not collected"></skipped>
 	</testcase>
 </testsuite>

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuite name="Cluster upgrade" tests="15" failures="0" errors="0" id="0" time="1980.000" timestamp="2026-01-05T10:00:00Z">
+<testsuite name="Cluster upgrade" tests="18" failures="0" errors="0" id="0" skipped="1" time="1980.000" timestamp="2026-01-05T10:00:00Z">
 	<testcase name="[sig-cluster-lifecycle] Cluster version operator acknowledges upgrade" classname="upgrade" time="10.000">
 		<system-out><![CDATA[the request for 4.20.1 was accepted after 10s]]></system-out>
 	</testcase>
@@ -44,5 +44,14 @@
 	</testcase>
 	<testcase name="[sig-node] Nodes go unready at most once and only while being updated" classname="upgrade" time="0.000">
 		<system-out><![CDATA[3 of 3 nodes went unready, each once and while being updated]]></system-out>
+	</testcase>
+	<testcase name="[sig-architecture] platform containers should not restart excessively" classname="upgrade" time="0.000">
+		<system-out><![CDATA[no platform container kept exiting]]></system-out>
+	</testcase>
+	<testcase name="[sig-arch] events should not repeat pathologically" classname="upgrade" time="0.000">
+		<system-out><![CDATA[no event about the platform kept repeating]]></system-out>
+	</testcase>
+	<testcase name="[sig-instrumentation] No unexpected alert fires during or after the upgrade" classname="upgrade" time="0.000">
+		<skipped message="alerts were not collected"></skipped>
 	</testcase>
 </testsuite>

@@ -1,0 +1,54 @@
+package upgrade
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/upgradecheck/upgradecheck/framework/internal/words"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
+)
+
+const (
+	tailLines   = 30
+	longestLine = 64 << 10
+)
+
+// commandLog redacts a command's output line by line, and remembers the end of it.
+type commandLog struct {
+	out     io.Writer
+	partial []byte
+	inKey   bool
+	tail    []string
+}
+
+// Write never fails: a full disk is no reason to break an upgrade off with SIGPIPE.
+func (l *commandLog) Write(p []byte) (int, error) {
+	for part := range bytes.Lines(p) {
+		if l.partial = append(l.partial, part...); bytes.HasSuffix(part, []byte("\n")) || len(l.partial) > longestLine {
+			l.flush()
+		}
+	}
+	return len(p), nil
+}
+
+func (l *commandLog) flush() {
+	line, skip := strings.TrimRight(string(l.partial), "\r\n"), l.inKey
+	if l.partial = l.partial[:0]; strings.Contains(line, "PRIVATE KEY-----") {
+		l.inKey = !strings.Contains(line, "-----END")
+	}
+	if skip {
+		return
+	}
+	line = words.Plain(recording.RedactText(line))
+	fmt.Fprintln(l.out, line)
+	l.tail = append(l.tail[max(0, len(l.tail)-tailLines+1):], words.Excerpt(line))
+}
+
+func (l *commandLog) finish() (tail string) {
+	if len(l.partial) > 0 {
+		l.flush()
+	}
+	return strings.Join(l.tail, "\n")
+}

@@ -1,0 +1,84 @@
+// Package noise measures what repeats in the platform: containers' restarts, events and alerts.
+package noise
+
+import (
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
+)
+
+// Repetition is one thing that happened again and again in a window.
+type Repetition struct {
+	// Name is "namespace/pod/container" or, for an event, "namespace/name".
+	Name string
+	// Times has an entry for each occasion, in order. Several may have been seen at once.
+	Times []Occasion
+	// Chronic is set for what was going on before the window already.
+	Chronic bool
+}
+
+// Occasion is when a count was seen to rise, and by how much.
+type Occasion struct {
+	Time  time.Time
+	Count int
+}
+
+// Restarts counts exits with an error. A container that a reboot took down has no exit of its own.
+func Restarts(t *timeline.Timeline, window timeline.Span) (all []Repetition) {
+	index := map[string]int{}
+	for _, r := range t.Restarts {
+		exit := r.Container.LastTerminationState.Terminated
+		if !window.Contains(r.Time) || exit == nil || exit.ExitCode == 0 || exit.Reason == "ContainerStatusUnknown" {
+			continue
+		}
+		name := r.Pod.Namespace + "/" + r.Pod.Name + "/" + r.Container.Name
+		if _, known := index[name]; !known {
+			index[name], all = len(all), append(all, Repetition{Name: name, Chronic: crashLooped(t, r, window.From)})
+		}
+		all[index[name]].Times = append(all[index[name]].Times, Occasion{r.Time, r.Count})
+	}
+	return all
+}
+
+// crashLooped says whether the container, or its namesake in an earlier pod of the workload, was in a crash loop at a time.
+func crashLooped(t *timeline.Timeline, r timeline.Restart, at time.Time) bool {
+	workload := timeline.WorkloadOf(r.Pod)
+	return slices.ContainsFunc(timeline.At(at, t.Pods.In(r.Pod.Namespace)), func(pod *corev1.Pod) bool {
+		return (pod.Name == r.Pod.Name || (workload != "" && timeline.WorkloadOf(pod) == workload)) &&
+			slices.ContainsFunc(timeline.Containers(pod), func(c corev1.ContainerStatus) bool { return c.Name == r.Container.Name && Looping(c) })
+	})
+}
+
+// Looping says whether a container is in a crash loop, in whichever part of it.
+func Looping(c corev1.ContainerStatus) bool {
+	return (c.State.Waiting != nil && c.State.Waiting.Reason == "CrashLoopBackOff") || (!c.Ready && c.RestartCount >= 3)
+}
+
+// Events counts the repeats of each event whose reason is not allowed. One that had repeated limit times before is chronic.
+func Events(t *timeline.Timeline, window timeline.Span, allowed []string, limit int) (all []Repetition) {
+	for _, series := range t.Repeated {
+		last := series.Changes[len(series.Changes)-1].Object
+		if int(timeline.EventCount(last)) < limit || slices.Contains(allowed, last.Reason) {
+			continue
+		}
+		r, count := Repetition{Name: series.Namespace + "/" + series.Name}, 0
+		for i, change := range series.Changes {
+			now := int(timeline.EventCount(change.Object))
+			first := timeline.Earliest(change.Object.FirstTimestamp.Time, change.Object.EventTime.Time)
+			switch {
+			case change.Time.Before(window.From) || (i == 0 && first.Before(window.From.Add(-time.Second))):
+				r.Chronic = now >= limit
+			case window.Contains(change.Time) && now > count:
+				r.Times = append(r.Times, Occasion{change.Time, now - count})
+			}
+			count = now
+		}
+		if len(r.Times) > 0 {
+			all = append(all, r)
+		}
+	}
+	return all
+}

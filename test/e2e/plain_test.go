@@ -1,0 +1,96 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/upgradecheck/upgradecheck/framework/diagnose"
+	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/test/lab"
+)
+
+func plainLab(t *testing.T, args ...string) (*standingLab, string) {
+	t.Helper()
+	needs(t, "kubectl")
+	return labUp(t, append(args, "--plain")...), "KUBECACHEDIR=" + t.TempDir() + " " + inCheckout("ci/upgrade-plain-lab.sh")
+}
+
+func TestACommandUpgradesAPlainCluster(t *testing.T) {
+	t.Parallel()
+	l, script := plainLab(t)
+	l.patient()
+	l.start("run", "--to", "4.20.1").exits(2).says("--upgrade-command")
+	l.start("run", "--upgrade-command", "true", "--fault", "kill-cvo@request").exits(2).says("no pod of the cluster-version operator")
+	l.start("run", "--upgrade-command", "true", "--fault", "delete-pods@percent:5,namespace=kube-system").exits(2).says("no operators to count")
+	l.start("run", "--upgrade-command", "true", "--fault", "random,count=5", "--dry-run").exits(0)
+	l.start("preflight").exits(0)
+
+	// The command must get the context that was asked for, and not the kubeconfig's current one.
+	elsewhere := must(clientcmd.LoadFromFile(l.kubeconfig()))
+	elsewhere.CurrentContext = "other"
+	idle := l.start("run", "--upgrade-command", "kubectl config current-context", "--kubeconfig", writeFile(t, "kubeconfig", string(must(clientcmd.Write(*elsewhere)))), "--context", "lab",
+		"--expect-version", "1.34", "--config", l.configWith("budgets: {settle: 2s}")).exits(1)
+	idle.wantCheck("expected version", invariant.Fail, "an API server is on v1.33.4").wantCauses(diagnose.VersionNotReached, diagnose.VersionNotReached).keepsPromises()
+	if log := string(idle.artifact("upgrade-command.log")); log != "lab\n" {
+		t.Errorf("the command's context is %q", log)
+	}
+
+	failed := l.start("run", "--upgrade-command", "echo kubeadm join --token lab-planted-credential; printf 'no \\033[2Jquota' >&2; exit 7").exits(1).says("no quota")
+	failed.wantCheck("command succeeds", invariant.Fail, "exit status 7").wantCauses(diagnose.CommandFailed).keepsPromises()
+	if log := string(failed.artifact("upgrade-command.log")); log != "kubeadm join --token [redacted]\nno quota\n" {
+		t.Errorf("the log holds %q", log)
+	}
+
+	p := l.start("run", append(faultFlags("cut-api@request,for=2s,target=all", "delete-pods@accepted,selector=k8s-app=kube-proxy", "block-drain@drain,for=3s"),
+		"--upgrade-command", script, "--expect-version", l.target, "--canaries")...).exits(0).wantCauses()
+	p.wantCheck("acknowledges", invariant.Skip, "no ClusterVersion API").wantCheck("drains", invariant.Pass, "the longest").wantCheck("go unready", invariant.Pass, "6 of 6").
+		wantCheck("expected version", invariant.Pass, "6 kubelets are on 1.34.3").wantCheck("never drops below", invariant.Pass, "").wantCheck("kube-api connection/new", invariant.Pass, "").keepsPromises()
+	if r := p.report(); r.State != "completed" || r.Hops[0].From != "v1.33.4" || !bytes.Contains(p.artifact("upgrade-command.log"), []byte("uncordoned")) {
+		t.Errorf("%+v", r)
+	}
+	l.serves("v1.34.3")
+}
+
+func TestAnImpossibleBudgetIsNamedOnAPlainCluster(t *testing.T) {
+	t.Parallel()
+	l, script := plainLab(t, "--scenario", "budget-impossible")
+	budget := must(lab.Culprit("budget-impossible", 1)) + "-pdb1"
+	l.start("preflight").exits(1).says("cause=BudgetImpossible").says(budget)
+	for command, how := range map[string]string{script: "nothing has progressed", "DRAIN_TIMEOUT=8s " + script: "exit status 1"} {
+		p := l.start("run", "--upgrade-command", command).exits(1).wantCauses(diagnose.BudgetImpossible).wantCheck("command succeeds", invariant.Fail, how)
+		if cause := p.report().Causes[0]; cause.Subject.Name != budget || !strings.Contains(cause.Remedy, "kubectl -n") || cause.Healed {
+			t.Errorf("%+v", cause)
+		}
+		p.keepsPromises()
+		l.tool("kubectl", "uncordon", "-l", corev1.LabelOSStable)
+	}
+}
+
+func TestACommandThatHangsIsEndedWithItsChildren(t *testing.T) {
+	t.Parallel()
+	// Each has the run's temporary folder in its command line, by which leavesNothing would find it.
+	const hangs = `trap '' TERM; forever='while :; do sleep 1; done'; sh -c "$forever" "$TMPDIR" & setsid sh -c "$forever" "$TMPDIR" & echo started; wait`
+	l := labUp(t, "--plain")
+	timedOut := l.start("run", "--upgrade-command", hangs, "--timeout", "5s").exits(1).says("with its children")
+	timedOut.wantCheck("command succeeds", invariant.Fail, "ended at --timeout").wantCauses(diagnose.CommandFailed).keepsPromises()
+
+	p := l.start("run", "--upgrade-command", hangs)
+	eventually(t, "both children", func() bool { return len(p.children()) >= 2 })
+	interrupt(p).exits(3).wantCheck("command succeeds", invariant.Inconclusive, "interrupted").keepsPromises()
+}
+
+func TestACommandCanHaveClusterVersionUpgrade(t *testing.T) {
+	t.Parallel()
+	needs(t, "oc")
+	l := labUp(t).patient()
+	l.start("run", "--upgrade-command", "false").exits(1).wantCauses(diagnose.CommandFailed)
+	l.start("run", "--upgrade-command", "KUBECACHEDIR="+t.TempDir()+" oc adm upgrade --to 4.20.1", "--expect-version", "1.34").exits(0).
+		wantCheck("completes upgrade", invariant.Pass, "4.20.1").wantCheck("expected version", invariant.Pass, "")
+	l.start("lab", "up", "--on-cluster", "--disposable-cluster", "--dir", t.TempDir()).exits(2).says("a ClusterVersion that is not the lab's")
+}
