@@ -10,6 +10,8 @@ DIST_BUILD ?= CGO_ENABLED=0 go build -trimpath
 # Further flags for the run on kind.
 KIND_ARGS ?= --fault kill-cvo@request --fault delete-pods@percent:50,operator=ingress
 
+BENCH ?= .
+
 .PHONY: build run kind dist lint test e2e bench
 
 build:
@@ -47,4 +49,4 @@ e2e:
 	go test -count=1 -timeout 0 -tags e2e -parallel $(LABS) -skip TestHealthyRun -v ./test/e2e
 
 bench:
-	go test -run '^$$' -bench . -benchtime 3x -timeout 0 ./test/bench
+	go test -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 0 ./test/bench

@@ -3,7 +3,7 @@
 # On a kubeadm cluster, the two lines under "upgrade" would be kubeadm and a restart of the kubelet, over ssh.
 set -eu
 version=${1:-1.34.3}
-role=node-role.kubernetes.io/control-plane
+role="node-role.kubernetes.io/control-plane"
 
 for node in $(kubectl get nodes -l $role -o name) $(kubectl get nodes -l "!$role" -o name); do
   kubectl drain "$node" --ignore-daemonsets --delete-emptydir-data --force --timeout "${DRAIN_TIMEOUT:-0s}"

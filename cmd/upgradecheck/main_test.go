@@ -103,6 +103,8 @@ func TestBadInputIsRefusedBeforeTheClusterIsTouched(t *testing.T) {
 		"lab up --on-cluster --dir d":                                 "explicit --kubeconfig",
 		"lab up --on-cluster --plain --kubeconfig kubeconfig --dir d": "for a local lab",
 		"lab up --disposable-cluster --dir d":                         "need --on-cluster",
+		"watch --resume absent":                                       "--resume: open absent",
+		"watch --resume . --config bad.yaml":                          "keeps its own folder, config",
 		"lab up":                                                      "needs --dir",
 		"lab up --dir .":                                              "is not a lab's",
 		"list everything":                                             "one of: checks",

@@ -169,7 +169,7 @@ func (a *app) run(ctx context.Context, f runFlags) (err error) {
 		a.artifactDir = ""
 	}
 	// A report of preflight has no recording, and is all that the user gets.
-	return a.publish(r, !r.Snapshot)
+	return errors.Join(err, a.publish(r, !r.Snapshot))
 }
 
 // planFaults adds the flags' faults to the config's, and draws the random ones.

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/upgradecheck/upgradecheck/framework/config"
@@ -9,13 +12,22 @@ import (
 
 func (a *app) watchCommand() *cobra.Command {
 	var live liveFlags
+	var resume string
 	command := &cobra.Command{
 		Use:   "watch",
 		Short: "Record and judge an upgrade that someone else drives",
 		Long:  "Wait for an upgrade, or join one under way, and record and judge it. Nothing is written to the cluster.",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			options, err := a.liveOptions(live, config.Default())
+			watch, base := run.Watch, config.Default()
+			if resume != "" {
+				stopped, err := a.reopen(command, resume)
+				if err != nil {
+					return fmt.Errorf("--resume: %w", err)
+				}
+				watch, base = stopped.Resume, stopped.Config
+			}
+			options, err := a.liveOptions(live, base)
 			if err != nil {
 				return err
 			}
@@ -23,13 +35,24 @@ func (a *app) watchCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			r, err := run.Watch(command.Context(), c, options)
-			if err != nil {
+			r, err := watch(command.Context(), c, options)
+			if r == nil {
 				return err
 			}
-			return a.publish(r, true)
+			return errors.Join(err, a.publish(r, true))
 		},
 	}
+	command.Flags().StringVar(&resume, "resume", "", "go on with the recording in this artifact `folder`, of a run or a watch that was killed or interrupted")
 	live.add(command)
 	return command
+}
+
+func (a *app) reopen(command *cobra.Command, dir string) (*run.Stopped, error) {
+	for _, name := range []string{"artifact-dir", "config", "label-filter", "stall-timeout", "allow-alert"} {
+		if command.Flags().Changed(name) {
+			return nil, fmt.Errorf("the recording keeps its own folder, config and filter, so --%s cannot be given; explain can judge it by others afterwards", name)
+		}
+	}
+	a.artifactDir = dir
+	return run.Reopen(dir)
 }

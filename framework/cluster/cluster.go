@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -34,9 +35,11 @@ type Cluster struct {
 	Context string
 	// Kubeconfigs are the files that were merged, whether or not each exists.
 	Kubeconfigs []string
-	REST        *rest.Config
-	Kubernetes  kubernetes.Interface
-	Config      configclient.ConfigV1Interface
+	// Skew is how far its clock is ahead of ours, or zero if that is too little to tell.
+	Skew       time.Duration
+	REST       *rest.Config
+	Kubernetes kubernetes.Interface
+	Config     configclient.ConfigV1Interface
 
 	served map[string]bool
 	groups []string
@@ -81,6 +84,7 @@ func Connect(ctx context.Context, kubeconfig, kubeContext string) (*Cluster, err
 		}
 		return nil, fmt.Errorf("cannot reach the cluster at %s: %w", c.Server, err)
 	}
+	c.Skew = c.measureSkew(ctx)
 	return c, nil
 }
 
@@ -125,11 +129,11 @@ func apiPath(kind recording.Kind) string {
 func (c *Cluster) Serves(kind string) bool { return c.served[kind] }
 
 // Client returns a REST client for one kind, which speaks protobuf where the server can.
-func (c *Cluster) Client(kind recording.Kind) (rest.Interface, error) {
+func (c *Cluster) Client(kind recording.Kind, transport http.RoundTripper) (rest.Interface, error) {
 	config := rest.CopyConfig(c.REST)
 	config.GroupVersion, config.APIPath, config.NegotiatedSerializer = new(kind.GroupVersion()), apiPath(kind), c.codecs.WithoutConversion()
 	if !strings.HasSuffix(kind.Group, ".openshift.io") {
 		config.AcceptContentTypes = runtime.ContentTypeProtobuf + "," + runtime.ContentTypeJSON
 	}
-	return rest.RESTClientFor(config)
+	return rest.RESTClientForConfigAndClient(config, &http.Client{Transport: transport})
 }

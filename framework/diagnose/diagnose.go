@@ -10,7 +10,9 @@ import (
 	"time"
 
 	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/internal/words"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/panics"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/monitors/operators"
@@ -111,9 +113,21 @@ func (d *Diagnosis) addBystanders(t *timeline.Timeline, c config.Config, upgrade
 	}
 }
 
-// explain looks at the time of a violation. A symptom outlasts its cause, so
+// explain gives an unknown cause if a rule panics. The check's result stands.
+func explain(s scene) (causes []Cause) {
+	if bug := panics.Catch(func() { causes = investigate(s) }); bug != "" {
+		subject := Ref{Kind: "Diagnosis", Name: s.violation.Name}
+		return []Cause{{
+			Code: Unknown, Confidence: Unsure, Subject: subject, Summary: "the diagnosis " + words.Excerpt(bug), Affected: []Ref{}, Victims: []Ref{}, Chain: []Link{},
+			Missing: "all that the broken rule would have found", Remedy: "report the bug with this recording; `upgradecheck explain` of a mended release can read it",
+		}}
+	}
+	return causes
+}
+
+// investigate looks at the time of a violation. A symptom outlasts its cause, so
 // the last moment may show only the recovery.
-func explain(s scene) []Cause {
+func investigate(s scene) []Cause {
 	v := s.violation
 	look := func(at time.Time) []Cause {
 		s.at = timeline.Latest(at, v.From)

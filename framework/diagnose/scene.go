@@ -121,10 +121,9 @@ func (s scene) headline(at time.Time) string {
 // those seen since a time. Older events are noise.
 func (s scene) warning(ref Ref, since time.Time, reasons ...string) *corev1.Event {
 	var latest *corev1.Event
-	for _, series := range s.t.Events.In(ref.Namespace) {
+	for _, series := range s.t.EventsAbout(ref.Kind, ref.Namespace, ref.Name) {
 		event := series.At(s.at)
-		if event == nil || event.Type != corev1.EventTypeWarning || event.InvolvedObject.Kind != ref.Kind ||
-			event.InvolvedObject.Name != ref.Name || !slices.Contains(reasons, event.Reason) {
+		if event == nil || event.Type != corev1.EventTypeWarning || !slices.Contains(reasons, event.Reason) {
 			continue
 		}
 		// The cluster's clock stamps events, to the second.

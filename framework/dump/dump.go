@@ -16,12 +16,13 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/framework/dump/internal/source"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
 )
 
 // Dump is what some paths hold.
 type Dump struct {
 	// Recording is set, in place of all else, when they hold a recording and not a dump.
-	Recording []recording.Entry
+	Recording *timeline.Timeline
 
 	limits source.Limits
 	inputs []*input
@@ -78,10 +79,10 @@ type reader struct {
 }
 
 type recorded struct {
-	path    string
-	named   bool
-	entries []recording.Entry
-	err     error
+	path     string
+	named    bool
+	timeline *timeline.Timeline
+	err      error
 }
 
 func (r *reader) walk(name string, stdin io.Reader) error {
@@ -161,7 +162,7 @@ func (r *reader) visit(in *input, file source.File) error {
 		r.stamps = append(r.stamps, parseStamps(head)...)
 	case recordingStart.Match(head) || (file.Named && extension == ".jsonl"):
 		found := recorded{path: file.Path, named: file.Named}
-		found.err = recording.Read(file.Path, file, func(entry recording.Entry) { found.entries = append(found.entries, entry) })
+		found.timeline, found.err = timeline.Read(file.Path, file)
 		r.recordings = append(r.recordings, found)
 	case holdsObjects(head):
 		return r.decode(file, place)
@@ -210,6 +211,6 @@ func (r *reader) chooseRecording() (bool, error) {
 	case hasObjects:
 		return true, fmt.Errorf("%s is a recording, which is judged alone; leave out the other paths", r.recordings[0].path)
 	}
-	r.Recording = r.recordings[0].entries
+	r.Recording = r.recordings[0].timeline
 	return true, r.recordings[0].err
 }

@@ -14,6 +14,9 @@ import (
 func StayAvailable(budget config.Budget) Invariant[Backend] {
 	return func(b Backend) Result {
 		u := b.upgrade
+		if r, ok := u.needs("availability", "recovery"); ok {
+			return r
+		}
 		switch {
 		case !u.timeline.Watched():
 			return result(Skip, "the API was not probed")

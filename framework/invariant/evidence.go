@@ -27,6 +27,9 @@ func (u *Upgrade) unstarted(kind string) (Result, bool) {
 	if r, ok := lacks(u.timeline, kind); ok {
 		return r, true
 	}
+	if r, ok := u.needs(kind); ok {
+		return r, true
+	}
 	if u.None {
 		// With no ClusterVersion to tell of an upgrade, the whole of a recording is one.
 		return result(Skip, "no upgrade was requested"), !u.timeline.Absent("ClusterVersion")
@@ -116,6 +119,10 @@ func (u *Upgrade) unfinished(r Result) Result {
 func (u *Upgrade) wentBlind() bool {
 	// In a snapshot, only the nodes show how far a pool has come, and when.
 	if u.Estimated && !u.timeline.Has("Node") && slices.ContainsFunc(u.Pools, func(p drain.Pool) bool { return p.Work.Open }) {
+		return true
+	}
+	// Only the runner that started a command sees it end.
+	if u.Commanded && u.timeline.Resumed {
 		return true
 	}
 	for _, kind := range []string{"ClusterVersion", "ClusterOperator", "Node", "MachineConfigPool"} {

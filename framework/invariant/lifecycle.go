@@ -14,6 +14,9 @@ func BeAcknowledgedWithin(budget config.Budget) Invariant[*Upgrade] {
 		if r, ok := lacks(u.timeline, "ClusterVersion"); ok {
 			return r
 		}
+		if r, ok := u.needs("ClusterVersion"); ok {
+			return r
+		}
 		if u.None {
 			return result(Skip, "no upgrade was requested")
 		}
@@ -66,6 +69,9 @@ func (u *Upgrade) replaced() bool {
 func Complete() Invariant[*Upgrade] {
 	return func(u *Upgrade) Result {
 		if r, ok := lacks(u.timeline, "ClusterVersion"); ok {
+			return r
+		}
+		if r, ok := u.needs("ClusterVersion", "progress"); ok {
 			return r
 		}
 		switch {

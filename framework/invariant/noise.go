@@ -95,7 +95,10 @@ func FireOnly(settings config.Alerts) Invariant[*Upgrade] {
 		case t.Header.Alerts.Absent != "":
 			return result(Skip, "%s", t.Header.Alerts.Absent)
 		}
-		if r, ok := u.unstarted("Node"); ok {
+		if r, ok := u.unstarted("Namespace"); ok {
+			return r
+		}
+		if r, ok := u.needs("alerts"); ok {
 			return r
 		}
 		results := []Result{u.alertEvidence(2 * settings.Interval.Duration)}

@@ -138,6 +138,9 @@ func SettleWithin(limit config.Duration) Invariant[*Upgrade] {
 		if r, ok := u.unstarted("ClusterOperator"); ok {
 			return r
 		}
+		if r, ok := u.needs("settling", "MachineConfigPool"); ok {
+			return r
+		}
 		switch {
 		case len(u.Operators) == 0:
 			return result(Inconclusive, "the cluster has a ClusterVersion but no ClusterOperators")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/internal/words"
+	"github.com/upgradecheck/upgradecheck/framework/panics"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 )
 
@@ -87,6 +88,14 @@ type Violation struct {
 // Invariant judges a subject. It is also a Gomega matcher, which matches
 // unless the outcome is Fail or Inconclusive.
 type Invariant[T any] func(T) Result
+
+// Judge is inconclusive if the invariant panics.
+func (i Invariant[T]) Judge(subject T) (r Result) {
+	if bug := panics.Catch(func() { r = i(subject) }); bug != "" {
+		return result(Inconclusive, "this check %s", bug)
+	}
+	return r
+}
 
 // Match implements Gomega's matcher interface.
 func (i Invariant[T]) Match(actual any) (bool, error) {

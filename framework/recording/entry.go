@@ -30,7 +30,9 @@ const (
 	TypeCanaries  Type = "CANARIES"
 	TypeCommand   Type = "COMMAND"
 	TypeServers   Type = "SERVERS"
-	TypeEnd       Type = "END"
+	// TypeResume carries the Gap since the recording last stopped, and may follow an end line.
+	TypeResume Type = "RESUME"
+	TypeEnd    Type = "END"
 )
 
 // Entry is one line.
@@ -76,6 +78,8 @@ type Header struct {
 	// UpgradeCommand, redacted, is set for a run that leaves the upgrade to one.
 	UpgradeCommand string `json:"upgradeCommand,omitempty"`
 	ExpectVersion  string `json:"expectVersion,omitempty"`
+	// SkewSeconds is how far the cluster's clock was ahead of the runner's. If it is set, all times are the cluster's.
+	SkewSeconds float64 `json:"skewSeconds,omitempty"`
 	// Snapshot is set for a recording of one moment, made from a dump or from one look at a cluster.
 	Snapshot *Snapshot `json:"snapshot,omitempty"`
 }
@@ -97,6 +101,9 @@ type Listed struct {
 	// Absent is set when the cluster has no such API.
 	Absent bool `json:"absent,omitempty"`
 }
+
+// AllKinds is the kind of a gap in which the runner itself was not running.
+const AllKinds = "*"
 
 // Gap is a time in which changes to a kind were not seen as they happened.
 type Gap struct {

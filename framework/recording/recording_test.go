@@ -50,7 +50,7 @@ func TestReadRefuses(t *testing.T) {
 		header + node[:40] + "\n" + end: "r.jsonl:2: not a line of a recording",
 		header + end + node:             "r.jsonl:3: a second recording begins here",
 		header + header:                 "r.jsonl:2: a second recording begins here",
-		strings.Replace(header, `"version":1`, `"version":2`, 1): "r.jsonl:1: the recording has format 3",
+		strings.Replace(header, `"version":1`, `"version":3`, 1): "r.jsonl:1: the recording has format 3",
 		strings.Replace(node, `"kind":"Node",`, "", 1):           `r.jsonl:1: an ADDED line needs an "object" with a "kind"`,
 		strings.Replace(node, `"a"`, "7", 1):                     "r.jsonl:1: not a valid Node",
 	} {

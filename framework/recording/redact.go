@@ -104,12 +104,20 @@ func bareSpec(spec corev1.PodSpec) corev1.PodSpec {
 	}
 }
 
-func redactPodStatus(status *corev1.PodStatus, spec corev1.PodSpec) {
-	redactInPlace(&status.Message)
-	for i := range status.Conditions {
-		redactInPlace(&status.Conditions[i].Message)
+func readConditions(all []corev1.PodCondition) (kept []corev1.PodCondition) {
+	for _, c := range all {
+		if c.Type == corev1.PodReady || (c.Type == corev1.PodScheduled && c.Status != corev1.ConditionTrue) {
+			kept = append(kept, corev1.PodCondition{Type: c.Type, Status: c.Status, LastTransitionTime: c.LastTransitionTime, Reason: c.Reason, Message: RedactText(c.Message)})
+		}
 	}
-	status.EphemeralContainerStatuses = nil
+	return kept
+}
+
+func redactPodStatus(status *corev1.PodStatus, spec corev1.PodSpec) {
+	*status = corev1.PodStatus{
+		Phase: status.Phase, Reason: status.Reason, Message: RedactText(status.Message), PodIP: status.PodIP,
+		InitContainerStatuses: status.InitContainerStatuses, ContainerStatuses: status.ContainerStatuses, Conditions: readConditions(status.Conditions),
+	}
 	for _, containers := range [][]corev1.ContainerStatus{status.InitContainerStatuses, status.ContainerStatuses} {
 		for i, c := range containers {
 			containers[i] = corev1.ContainerStatus{

@@ -3,6 +3,7 @@ package report
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
 	"github.com/upgradecheck/upgradecheck/framework/internal/words"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/panics"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/monitors/availability"
@@ -61,7 +63,7 @@ func Build(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrade,
 	r := &Report{
 		Version: Version, Verdict: invariant.Pass, From: t.Start, To: t.End, Snapshot: t.Snapshot(),
 		Hops: []Hop{}, Checks: []Check{}, Causes: append([]diagnose.Cause{}, diagnosis.Causes...),
-		Disruption: disruption(t, c, upgrades), Faults: []Fault{}, Missing: missing(t),
+		Disruption: []Disruption{}, Faults: []Fault{}, Missing: []string{},
 	}
 	for _, check := range checks {
 		entry := Check{Name: check.Name, Result: check.Outcome, Message: check.Message, Seconds: seconds(check.Took)}
@@ -79,9 +81,17 @@ func Build(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrade,
 	if r.Snapshot && !slices.ContainsFunc(r.Checks, func(c Check) bool { return c.Result != invariant.Skip }) && len(upgrades) == 0 {
 		r.lack("nothing that a preflight check reads was collected")
 	}
+	if bug := panics.Catch(func() { r.addFigures(t, c, upgrades, results) }); bug != "" {
+		r.lack("the report's figures are not complete, since gathering them " + bug)
+	}
+	return r
+}
+
+func (r *Report) addFigures(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrade, results []invariant.Result) {
+	r.Missing = append(missing(t), r.Missing...)
 	if len(upgrades) == 0 {
 		r.State = state(t, invariant.Measure(t, c), nil)
-		return r
+		return
 	}
 	// This holds even where a filter left only checks that the early end did not touch.
 	r.lack(incomplete(t))
@@ -91,12 +101,15 @@ func Build(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrade,
 			r.Faults = append(r.Faults, newFault(f))
 			r.lack(f.Unproven())
 		}
+		for _, name := range slices.Sorted(maps.Keys(u.Broken)) {
+			r.lack(u.Broken[name])
+		}
 		if !u.None {
 			r.Hops = append(r.Hops, newHop(t, u))
 		}
 	}
-	r.State, r.lanes = state(t, upgrades, results), lanes(t, upgrades)
-	return r
+	r.State = state(t, upgrades, results)
+	r.Disruption, r.lanes = disruption(t, c, upgrades), lanes(t, upgrades)
 }
 
 // lack takes evidence without which there can be no pass.
@@ -158,10 +171,13 @@ func missing(t *timeline.Timeline) []string {
 			list = append(list, kind.Resource+" were collected only in part")
 		}
 		for _, gap := range t.Gaps(kind.Kind, timeline.Span{From: t.Start, To: t.End}) {
-			if gap.Open {
+			if gap.Open && !t.CatchingUp() {
 				list = append(list, kind.Resource+" could not be watched from "+gap.From.Format(time.RFC3339))
 			}
 		}
+	}
+	for _, pause := range t.Gaps(recording.AllKinds, timeline.Span{From: t.Start, To: t.End}) {
+		list = append(list, fmt.Sprintf("the runner was not running for %s from %s", words.Duration(pause.Length()), pause.From.Format(time.RFC3339)))
 	}
 	for _, log := range t.Logs {
 		if entry := "the log of pod " + log.Namespace + "/" + log.Pod + " could not be read: " + log.Error; log.Error != "" && !slices.Contains(list, entry) {

@@ -76,10 +76,8 @@ func (s *session) stage(ctx context.Context) error {
 }
 
 // conclude leaves nothing of ours on the cluster but an accepted upgrade.
-func (s *session) conclude(ctx context.Context, d driver, reason recording.EndReason) {
-	graced, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	defer cancel()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(signalGrace, cancel) })()
+// A signal ends ctx, and graced a little later.
+func (s *session) conclude(ctx, graced context.Context, d driver, reason recording.EndReason) {
 	_ = s.catchUp() // finish reports the error
 	var patience time.Duration
 	if reason == recording.EndFinished && !s.current().Finished.IsZero() {

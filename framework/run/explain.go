@@ -5,9 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -37,7 +34,7 @@ func Load(paths []string, stdin io.Reader) (*Evidence, error) {
 		return nil, err
 	}
 	if d.Recording != nil {
-		e := &Evidence{Timeline: timelineOf(d.Recording)}
+		e := &Evidence{Timeline: d.Recording}
 		if e.Header == nil && !e.Has("ClusterVersion") {
 			return nil, fmt.Errorf("%s has neither a header line nor a ClusterVersion, so there is nothing to judge", paths[0])
 		}
@@ -57,7 +54,7 @@ func Look(ctx context.Context, c *cluster.Cluster) (*Evidence, error) {
 	if err := c.Require(ctx, c.ToRead("list")...); err != nil {
 		return nil, err
 	}
-	out := recording.NewWriter(io.Discard)
+	out := newWriter(io.Discard, c, time.Time{})
 	taken := &recording.Snapshot{From: out.Now()}
 	out.Append(recording.Entry{Type: recording.TypeHeader, Header: &recording.Header{Version: recording.Version, Command: "explain", Server: c.Server, Snapshot: taken}})
 	if err := collect.Snapshot(ctx, c, out); err != nil {
@@ -121,21 +118,4 @@ func (e *Evidence) Keep(dir string, c config.Config, labelFilter string) error {
 		return err
 	}
 	return errors.Join(recording.Write(file, append(e.entries, endOfSnapshot(e.End))), file.Close())
-}
-
-// ErrHoldsRecording is the error for an artifact folder that has been used before.
-var ErrHoldsRecording = errors.New("already holds a recording, which is never overwritten")
-
-func createRecording(dir string) (*os.File, error) {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return nil, fmt.Errorf("the artifact folder: %w", err)
-	}
-	file, err := os.OpenFile(filepath.Join(dir, dump.RecordingName), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if errors.Is(err, fs.ErrExist) {
-		return nil, fmt.Errorf("%s %w; choose another --artifact-dir", dir, ErrHoldsRecording)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("the artifact folder: %w", err)
-	}
-	return file, nil
 }

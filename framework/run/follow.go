@@ -8,6 +8,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
 	"github.com/upgradecheck/upgradecheck/framework/internal/words"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/panics"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/test/conformance"
@@ -26,29 +27,16 @@ func (s *session) follow(ctx context.Context) recording.EndReason {
 		s.timeout = time.After(s.Timeout)
 	}
 	for {
-		// Asked first, so that the entries of a fault that has ended are in the timeline.
-		began, injecting := time.Now(), s.faults.Busy()
-		if err := s.catchUp(); err != nil {
-			return recording.EndError
+		began := time.Now()
+		var reason recording.EndReason
+		if bug := panics.Catch(func() { reason = s.round(ctx) }); bug != "" && bug != s.lastBug {
+			s.lastBug = bug
+			s.say("WARNING: the recording goes on, but following it %s", bug)
 		}
-		s.faults.Observe(&s.timeline)
-		injecting = injecting || s.faults.Busy()
-		upgrades := invariant.Measure(&s.timeline, s.Config)
-		u := upgrades[len(upgrades)-1]
-		results := u.Results()
-		s.narrator.narrate(&s.timeline, u)
-		established := s.narrator.announce(s.timeline.End, diagnose.Established(&s.timeline, s.Config, u, results))
-		s.narrator.refresh(u)
-		pause := min(max(shortestPause, 10*time.Since(began)), longestPause)
-		// A problem may heal and take its pods with it, so their logs are read now.
-		s.recordLogs(ctx, established)
-		if reason := s.reasonToEnd(u, injecting); reason != "" {
+		if reason != "" {
 			return reason
 		}
-		if s.FailFast && s.failed(upgrades, results) {
-			s.narrator.say(s.timeline.End, "ending at the first failed check (--fail-fast)")
-			return recording.EndFailFast
-		}
+		pause := min(max(shortestPause, 10*time.Since(began)), longestPause)
 		s.awaitTriggers(ctx, pause)
 		select {
 		case <-ctx.Done():
@@ -62,6 +50,34 @@ func (s *session) follow(ctx context.Context) recording.EndReason {
 	}
 }
 
+// round judges the upgrade as it is now.
+func (s *session) round(ctx context.Context) recording.EndReason {
+	// Asked first, so that the entries of a fault that has ended are in the timeline.
+	injecting := s.faults.Busy()
+	if err := s.catchUp(); err != nil {
+		return recording.EndError
+	}
+	if s.timeline.CatchingUp() {
+		return ""
+	}
+	s.faults.Observe(s.timeline)
+	injecting = injecting || s.faults.Busy()
+	upgrades := invariant.Measure(s.timeline, s.Config)
+	u := upgrades[len(upgrades)-1]
+	results := u.Results()
+	s.narrator.narrate(s.timeline, u)
+	established := s.narrator.announce(s.timeline.End, diagnose.Established(s.timeline, s.Config, u, results))
+	s.narrator.refresh(u)
+	// A problem may heal and take its pods with it, so their logs are read now.
+	s.recordLogs(ctx, established)
+	reason := s.reasonToEnd(u, injecting)
+	if reason == "" && s.FailFast && s.failed(upgrades, results) {
+		s.narrator.say(s.timeline.End, "ending at the first failed check (--fail-fast)")
+		return recording.EndFailFast
+	}
+	return reason
+}
+
 // awaitTriggers fills a pause. Looking for a fault's moment is much cheaper than judging, so it is done more often.
 func (s *session) awaitTriggers(ctx context.Context, pause time.Duration) {
 	ctx, cancel := context.WithTimeout(ctx, pause)
@@ -69,7 +85,7 @@ func (s *session) awaitTriggers(ctx context.Context, pause time.Duration) {
 	for ctx.Err() == nil && s.faults.Waiting() {
 		began := time.Now()
 		_ = s.catchUp() // the next round reports the error
-		s.faults.Observe(&s.timeline)
+		s.faults.Observe(s.timeline)
 		select {
 		case <-ctx.Done():
 		case <-time.After(max(triggerPause, 10*time.Since(began))):
@@ -80,7 +96,7 @@ func (s *session) awaitTriggers(ctx context.Context, pause time.Duration) {
 
 func (s *session) reasonToEnd(u *invariant.Upgrade, injecting bool) recording.EndReason {
 	wait, command := u.Acknowledgement.Wait, s.timeline.Command
-	commandRuns := command != nil && command.Ended.IsZero()
+	commandRuns := s.drives && command != nil && command.Ended.IsZero()
 	switch {
 	case u.Over() && (injecting || u.Recovering() || commandRuns || s.awaitsAlerts(u)):
 	case u.Over():

@@ -102,8 +102,10 @@ func (d *requestDriver) ready(ctx context.Context, s *session, hop int) (err err
 }
 
 func (d *requestDriver) begin(ctx context.Context, s *session) error {
-	// A signal does not cut this off, which would leave it unknown whether the request was made.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestTimeout)
+	// A signal does not cut this off at once, which would leave it unknown whether the request was made.
+	ctx, release := graced(ctx, 2*time.Second)
+	defer release()
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	if err := d.request.Send(ctx, s.out); err != nil {
 		return fmt.Errorf("requesting the upgrade: %w", err)
@@ -115,7 +117,7 @@ func (d *requestDriver) begin(ctx context.Context, s *session) error {
 // conclude withdraws a request that was not accepted. It would stay armed, and start unattended when its block lifts.
 func (d *requestDriver) conclude(ctx context.Context, s *session, _ recording.EndReason) {
 	const goesOn = "the upgrade was accepted and goes on without us; `upgradecheck watch` follows it"
-	if upgrades := invariant.Measure(&s.timeline, s.Config); d.sent && !upgrades[min(d.hop, len(upgrades)-1)].Accepted.IsZero() {
+	if upgrades := invariant.Measure(s.timeline, s.Config); d.sent && !upgrades[min(d.hop, len(upgrades)-1)].Accepted.IsZero() {
 		if u := upgrades[len(upgrades)-1]; u.Finished.IsZero() && u.Retargeted == (timeline.Release{}) {
 			s.say(goesOn)
 		}

@@ -49,7 +49,7 @@ type UpgradeOptions struct {
 }
 
 // Upgrade begins an upgrade, records it and judges it. A dry run has no report.
-// When preflight is required and fails, the report is preflight's.
+// When preflight is required and fails, the report is preflight's. There may be both a report and an error.
 func Upgrade(ctx context.Context, c *cluster.Cluster, o UpgradeOptions) (*report.Report, error) {
 	p, err := prepare(ctx, c, o)
 	if err != nil {
@@ -74,12 +74,15 @@ func Upgrade(ctx context.Context, c *cluster.Cluster, o UpgradeOptions) (*report
 	}
 	s.recordFindings(p.preflight)
 	s.faults, s.canaries = p.faults, p.canaries
-	end, err := s.drive(ctx, p.driver)
-	s.conclude(ctx, p.driver, end.Reason)
-	if finishErr := s.finish(ctx, end); err != nil || finishErr != nil {
-		return nil, errors.Join(err, finishErr)
+	cleaning, cancel := graced(ctx, signalGrace)
+	defer cancel()
+	end, beginErr := s.drive(ctx, p.driver)
+	s.conclude(ctx, cleaning, p.driver, end.Reason)
+	r, err := s.finish(ctx, end)
+	if beginErr != nil {
+		return nil, errors.Join(beginErr, err)
 	}
-	return s.judge()
+	return r, err
 }
 
 // Watch records and judges an upgrade that someone else drives. It writes nothing to the cluster.
@@ -95,8 +98,5 @@ func Watch(ctx context.Context, c *cluster.Cluster, o Options) (*report.Report, 
 	if err != nil {
 		return nil, err
 	}
-	if err := s.finish(ctx, recording.End{Reason: s.follow(ctx)}); err != nil {
-		return nil, err
-	}
-	return s.judge()
+	return s.finish(ctx, recording.End{Reason: s.follow(ctx)})
 }

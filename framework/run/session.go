@@ -14,6 +14,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/disruption/canary"
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
+	"github.com/upgradecheck/upgradecheck/framework/internal/words"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/report"
@@ -32,7 +33,7 @@ type session struct {
 	file     *os.File
 	out      *recording.Writer
 	stop     func()
-	timeline timeline.Timeline
+	timeline *timeline.Timeline
 	narrator narrator
 	faults   *disruption.Injector
 	canaries *canary.Canaries
@@ -41,8 +42,14 @@ type session struct {
 	// drives is set when the upgrade is ours, and hopsLeft is how many follow the one under way.
 	drives   bool
 	hopsLeft int
+	// lastBug is the panic that was last reported.
+	lastBug string
 	// unselectedFailures is how many invariants fail that the label filter leaves out.
 	unselectedFailures int
+}
+
+func newSession(c *cluster.Cluster, o Options, file *os.File, t *timeline.Timeline) *session {
+	return &session{Options: o, cluster: c, file: file, timeline: t, out: newWriter(file, c, t.End), narrator: newNarrator(o.Progress, o.Terminal), faults: &disruption.Injector{}}
 }
 
 func startSession(ctx context.Context, c *cluster.Cluster, o Options, header *recording.Header) (*session, error) {
@@ -54,29 +61,41 @@ func startSession(ctx context.Context, c *cluster.Cluster, o Options, header *re
 	if err != nil {
 		return nil, err
 	}
-	path := file.Name()
-	s := &session{Options: o, cluster: c, file: file, out: recording.NewWriter(file), narrator: newNarrator(o.Progress, o.Terminal), faults: &disruption.Injector{}}
-	header.Version, header.Server, header.Config, header.LabelFilter, header.Seed = recording.Version, c.Server, o.Config.Effective(), o.LabelFilter, o.Seed
-	collector.Describe(header)
-	s.out.Append(recording.Entry{Type: recording.TypeHeader, Header: header})
-	if s.stop, err = collector.Start(ctx, s.out); err == nil {
-		if err = s.catchUp(); err != nil {
-			s.stop()
-		}
+	s := newSession(c, o, file, &timeline.Timeline{})
+	header.Version, header.Server, header.SkewSeconds = recording.Version, c.Server, c.Skew.Seconds()
+	header.Config, header.LabelFilter, header.Seed = o.Config.Effective(), o.LabelFilter, o.Seed
+	if collector.Describe(header); c.Skew != 0 {
+		s.say("the cluster's clock is %s off this machine's; all times are the cluster's", words.Duration(c.Skew.Abs()))
+	}
+	if err = claim(file); err == nil {
+		s.out.Append(recording.Entry{Type: recording.TypeHeader, Header: header})
+		err = s.record(ctx, collector)
 	}
 	if err != nil {
-		return nil, errors.Join(err, file.Close(), os.Remove(path))
+		return nil, errors.Join(err, file.Close(), os.Remove(file.Name()))
 	}
-	s.say("recording %s to %s", c.Server, path)
-	s.warnOfBlindSpots()
 	return s, nil
+}
+
+// record starts the collector.
+func (s *session) record(ctx context.Context, collector *collect.Collector) (err error) {
+	if s.stop, err = collector.Start(ctx, s.out); err != nil {
+		return err
+	}
+	if err := s.catchUp(); err != nil {
+		s.stop()
+		return err
+	}
+	s.say("recording %s to %s", s.cluster.Server, s.file.Name())
+	s.warnOfBlindSpots()
+	return nil
 }
 
 func (s *session) say(format string, args ...any) { s.narrator.say(s.out.Now(), format, args...) }
 
 // warnOfBlindSpots says at the start, and not hours later, what will make the run inconclusive.
 func (s *session) warnOfBlindSpots() {
-	for _, b := range availability.Measure(&s.timeline, timeline.Span{From: s.timeline.Start, To: s.timeline.End}) {
+	for _, b := range availability.Measure(s.timeline, timeline.Span{From: s.timeline.Start, To: s.timeline.End}) {
 		if b.Samples == 0 && b.Unusable != "" && b.Connection == "new" {
 			s.say("WARNING: %s cannot be probed from here, so far: %s", b.Name, b.Unusable)
 		}
@@ -88,7 +107,7 @@ func (s *session) warnOfBlindSpots() {
 
 // current measures the latest hop.
 func (s *session) current() *invariant.Upgrade {
-	upgrades := invariant.Measure(&s.timeline, s.Config)
+	upgrades := invariant.Measure(s.timeline, s.Config)
 	return upgrades[len(upgrades)-1]
 }
 
@@ -98,7 +117,9 @@ func (s *session) catchUp() error {
 	for _, entry := range entries {
 		s.timeline.Add(entry)
 	}
-	s.timeline.Advance(now)
+	if s.timeline.Ended == "" {
+		s.timeline.Advance(now)
+	}
 	if err != nil {
 		return fmt.Errorf("writing the recording: %w", err)
 	}
@@ -117,7 +138,7 @@ func (s *session) recordFindings(preflight *report.Report) {
 
 func (s *session) recordLogs(ctx context.Context, causes []diagnose.Cause) {
 	if !s.NoLogs {
-		collect.Logs(ctx, s.cluster, witnesses(&s.timeline, causes), s.out)
+		collect.Logs(ctx, s.cluster, witnesses(s.timeline, causes), s.out)
 	}
 }
 
@@ -132,23 +153,26 @@ func witnesses(t *timeline.Timeline, causes []diagnose.Cause) (pods []types.Name
 	return pods
 }
 
-// finish adds the logs that the diagnosis asks for, and closes the recording.
-func (s *session) finish(ctx context.Context, end recording.End) error {
-	_ = s.catchUp() // the last one reports the error
-	upgrades := invariant.Measure(&s.timeline, s.Config)
-	s.recordLogs(context.WithoutCancel(ctx), diagnose.Explain(&s.timeline, s.Config, upgrades, upgrades[len(upgrades)-1].Results()).Causes)
+// finish adds the logs that the diagnosis asks for, closes the recording and judges it. If the
+// recording could not be written, there is an error and a report too, from what is in memory.
+func (s *session) finish(ctx context.Context, end recording.End) (*report.Report, error) {
+	if err := s.catchUp(); err != nil {
+		end = recording.End{Reason: recording.EndError, Error: err.Error()}
+	}
+	reading, cancel := graced(ctx, time.Second)
+	defer cancel()
+	upgrades := invariant.Measure(s.timeline, s.Config)
+	s.recordLogs(reading, diagnose.Explain(s.timeline, s.Config, upgrades, upgrades[len(upgrades)-1].Results()).Causes)
 	s.stop()
 	s.out.Append(recording.Entry{Type: recording.TypeEnd, End: &end})
-	err := s.catchUp()
-	s.timeline = timeline.Timeline{}
-	return errors.Join(err, s.file.Close())
+	writeErr := errors.Join(s.catchUp(), s.file.Close())
+	r, err := Judge(s.timeline, s.Config, s.LabelFilter)
+	return r, errors.Join(writeErr, err)
 }
 
-// judge reads the file back, so that a replay cannot come out differently.
-func (s *session) judge() (*report.Report, error) {
-	evidence, err := Load([]string{s.file.Name()}, nil)
-	if err != nil {
-		return nil, err
-	}
-	return Judge(evidence.Timeline, s.Config, s.LabelFilter)
+// graced outlives ctx by a little. CI gives a job about 15 s between its signal and its kill.
+func graced(ctx context.Context, grace time.Duration) (context.Context, context.CancelFunc) {
+	later, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })
+	return later, func() { stop(); cancel() }
 }

@@ -22,11 +22,16 @@ type Series[T any] struct {
 
 // At returns the object as it was at a time, or nil if it did not exist.
 func (s *Series[T]) At(t time.Time) *T {
-	i := sort.Search(len(s.Changes), func(i int) bool { return s.Changes[i].Time.After(t) }) - 1
+	i := s.index(t)
 	if i < 0 || s.Changes[i].Deleted {
 		return nil
 	}
 	return s.Changes[i].Object
+}
+
+// index is that of the last change up to a time, or -1.
+func (s *Series[T]) index(t time.Time) int {
+	return sort.Search(len(s.Changes), func(i int) bool { return s.Changes[i].Time.After(t) }) - 1
 }
 
 // AtOrFirst falls back on the first version for a time before that was seen.
@@ -65,10 +70,11 @@ func (s *Series[T]) First(window Span, holds func(*T) bool) time.Time {
 
 // Since is when a condition that holds at a time was first seen to, or zero if it does not hold.
 func (s *Series[T]) Since(t time.Time, holds func(*T) bool) time.Time {
-	if spans := s.Spans(t, holds); len(spans) > 0 && spans[len(spans)-1].Open {
-		return spans[len(spans)-1].From
+	var since time.Time
+	for i := s.index(t); i >= 0 && !s.Changes[i].Deleted && holds(s.Changes[i].Object); i-- {
+		since = s.Changes[i].Time
 	}
-	return time.Time{}
+	return since
 }
 
 // Store holds the series of one kind. Every list is sorted by namespace and name.

@@ -4,7 +4,6 @@ package timeline
 
 import (
 	"io"
-	"maps"
 	"slices"
 	"time"
 
@@ -27,6 +26,8 @@ type Timeline struct {
 	Header *recording.Header
 	// Ended is empty while there is no end line.
 	Ended recording.EndReason
+	// Resumed is set once a second runner has taken the recording over.
+	Resumed bool
 	// Failure is the error that ended the recording, if one did.
 	Failure string
 
@@ -58,12 +59,14 @@ type Timeline struct {
 	// SingleNode clusters lose their API whenever its only server restarts.
 	SingleNode bool
 
-	versions Store[configv1.ClusterVersion]
-	podsOn   map[string]map[*Series[corev1.Pod]]bool
-	seen     map[string]bool
-	listed   map[[2]string]recording.Listed
-	gaps     map[string][]Span
-	requests []recording.Request
+	turns       Store[configv1.ClusterOperator]
+	versions    Store[configv1.ClusterVersion]
+	pods        podIndex
+	eventsAbout map[corev1.ObjectReference][]*Series[corev1.Event]
+	seen        map[string]bool
+	listed      map[[2]string]recording.Listed
+	gaps        map[string][]Span
+	requests    []recording.Request
 }
 
 // Read builds the timeline of a whole recording.
@@ -79,7 +82,8 @@ func (t *Timeline) Advance(now time.Time) { t.End = Latest(t.End, now) }
 func (t *Timeline) Add(entry recording.Entry) {
 	if t.seen == nil {
 		t.Start, t.seen, t.listed, t.gaps = entry.Time, map[string]bool{}, map[[2]string]recording.Listed{}, map[string][]Span{}
-		t.Probes, t.podsOn = map[recording.Backend][]recording.Probe{}, map[string]map[*Series[corev1.Pod]]bool{}
+		t.Probes, t.eventsAbout = map[recording.Backend][]recording.Probe{}, map[corev1.ObjectReference][]*Series[corev1.Event]{}
+		t.pods = podIndex{left: map[string][]Departure{}, on: map[string][]*Series[corev1.Pod]{}, sibling: map[[2]string]*corev1.Pod{}}
 	}
 	t.Advance(entry.Time)
 	switch {
@@ -91,13 +95,16 @@ func (t *Timeline) Add(entry recording.Entry) {
 		t.listed[[2]string{entry.Listed.Kind, entry.Listed.Namespace}] = *entry.Listed
 		t.seen[entry.Listed.Kind] = t.seen[entry.Listed.Kind] || !entry.Listed.Absent
 	case entry.Gap != nil:
-		gap := entry.Gap
-		earlier := slices.DeleteFunc(t.gaps[gap.Kind], func(s Span) bool { return s.From.Equal(gap.From) })
-		t.gaps[gap.Kind] = append(earlier, Span{From: gap.From, To: gap.To, Open: gap.Open})
+		if entry.Type == recording.TypeResume {
+			t.resume()
+		}
+		t.addGap(entry.Gap)
 	case entry.Probe != nil:
-		t.Probes[entry.Probe.Backend] = append(t.Probes[entry.Probe.Backend], *entry.Probe)
+		t.addProbe(*entry.Probe)
 	case entry.Request != nil:
-		t.requests = append(t.requests, *entry.Request)
+		if !slices.Contains(t.requests, *entry.Request) {
+			t.requests = append(t.requests, *entry.Request)
+		}
 	case entry.Fault != nil:
 		if i := slices.IndexFunc(t.Faults, func(f recording.Fault) bool { return f.ID == entry.Fault.ID }); i >= 0 {
 			t.Faults[i] = *entry.Fault
@@ -108,6 +115,7 @@ func (t *Timeline) Add(entry recording.Entry) {
 		t.Logs = append(t.Logs, *entry.Log)
 	case entry.Alerts != nil:
 		t.addAlerts(entry.Alerts)
+	case entry.Canaries != nil && len(t.Canaries) == 1 && t.Canaries[0].Time.Equal(entry.Time): // how they were made, twice
 	case entry.Canaries != nil:
 		t.Canaries = append(t.Canaries, Change[recording.Canaries]{Time: t.End, Object: entry.Canaries})
 	case entry.Servers != nil:
@@ -123,6 +131,36 @@ func (t *Timeline) Add(entry recording.Entry) {
 	}
 }
 
+// addProbe joins runs with one result, so that hours of health are one.
+func (t *Timeline) addProbe(run recording.Probe) {
+	runs := t.Probes[run.Backend]
+	if n := len(runs); n > 0 {
+		last := &runs[n-1]
+		if !run.To.After(last.To) {
+			return
+		}
+		if last.Result == run.Result && last.Error == run.Error && last.To.Equal(run.From) && last.Retried+run.Retried == 0 {
+			last.To, last.Samples = run.To, last.Samples+run.Samples
+			return
+		}
+	}
+	t.Probes[run.Backend] = append(runs, run)
+}
+
+func (t *Timeline) addEvent(event *corev1.Event, deleted bool) {
+	series := put(&t.Events, event, event, t.End, deleted)
+	if about := event.InvolvedObject; len(series.Changes) == 1 {
+		key := corev1.ObjectReference{Kind: about.Kind, Namespace: event.Namespace, Name: about.Name}
+		t.eventsAbout[key] = append(t.eventsAbout[key], series)
+	}
+	t.noteRepeats(series)
+}
+
+// EventsAbout lists those of one object, in its own namespace.
+func (t *Timeline) EventsAbout(kind, namespace, name string) []*Series[corev1.Event] {
+	return t.eventsAbout[corev1.ObjectReference{Kind: kind, Namespace: namespace, Name: name}]
+}
+
 func put[T any](store *Store[T], meta recording.Object, object *T, at time.Time, deleted bool) *Series[T] {
 	return store.add(meta.GetNamespace(), meta.GetName(), Change[T]{Time: at, Object: object, Deleted: deleted})
 }
@@ -134,6 +172,9 @@ func (t *Timeline) addObject(object recording.Object, deleted bool) {
 		put(&t.versions, o, o, t.End, deleted)
 	case *configv1.ClusterOperator:
 		put(&t.Operators, o, o, t.End, deleted)
+		if last := t.turns.Series("", o.Name).At(t.End); last == nil || deleted || !sameState(last, o) {
+			put(&t.turns, o, o, t.End, deleted)
+		}
 	case *configv1.Infrastructure:
 		t.SingleNode = o.Status.ControlPlaneTopology == configv1.SingleReplicaTopologyMode
 		t.Hosted = o.Status.ControlPlaneTopology == configv1.ExternalTopologyMode
@@ -144,14 +185,9 @@ func (t *Timeline) addObject(object recording.Object, deleted bool) {
 	case *corev1.Node:
 		put(&t.Nodes, o, o, t.End, deleted)
 	case *corev1.Pod:
-		if t.podsOn[o.Spec.NodeName] == nil {
-			t.podsOn[o.Spec.NodeName] = map[*Series[corev1.Pod]]bool{}
-		}
-		series := put(&t.Pods, o, o, t.End, deleted)
-		t.podsOn[o.Spec.NodeName][series] = true
-		t.noteRestarts(series)
+		t.addPod(o, deleted)
 	case *corev1.Event:
-		t.noteRepeats(put(&t.Events, o, o, t.End, deleted))
+		t.addEvent(o, deleted)
 	case *policyv1.PodDisruptionBudget:
 		put(&t.Budgets, o, o, t.End, deleted)
 	case *coordinationv1.Lease:
@@ -169,19 +205,23 @@ func (t *Timeline) addObject(object recording.Object, deleted bool) {
 	}
 }
 
+// Turns is an operator's history without the changes that are only to its messages, which are most.
+func (t *Timeline) Turns(operator string) *Series[configv1.ClusterOperator] {
+	if t.Snapshot() {
+		return t.Operators.Series("", operator) // only that has the estimated past
+	}
+	return t.turns.Series("", operator)
+}
+
+func sameState(a, b *configv1.ClusterOperator) bool {
+	return slices.Equal(a.Status.Versions, b.Status.Versions) && slices.EqualFunc(a.Status.Conditions, b.Status.Conditions, func(a, b configv1.ClusterOperatorStatusCondition) bool {
+		return a.Type == b.Type && a.Status == b.Status && a.Reason == b.Reason
+	})
+}
+
 // Version is the history of the cluster's one ClusterVersion.
 func (t *Timeline) Version() *Series[configv1.ClusterVersion] {
 	return t.versions.Series("", "version")
-}
-
-// EverOn lists the pods that were on a node at some time.
-func (t *Timeline) EverOn(node string) []*Series[corev1.Pod] {
-	return slices.SortedFunc(maps.Keys(t.podsOn[node]), compareSeries)
-}
-
-// Hosts names the nodes that have had a pod, whether or not nodes were collected.
-func (t *Timeline) Hosts() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(t.podsOn)), func(node string) bool { return node == "" })
 }
 
 // Has says whether there is any evidence about a kind.
@@ -207,18 +247,3 @@ func (t *Timeline) Watched() bool { return t.Header != nil && !t.Snapshot() }
 
 // Absent says whether the cluster is known to have no such API.
 func (t *Timeline) Absent(kind string) bool { return t.listed[[2]string{kind}].Absent }
-
-// Gaps are the times in which changes to a kind went unseen, and that touch a
-// window. An open one lasts to the end of the timeline.
-func (t *Timeline) Gaps(kind string, window Span) []Span {
-	var gaps []Span
-	for _, gap := range t.gaps[kind] {
-		if gap.Open {
-			gap.To = t.End
-		}
-		if _, touches := gap.Clip(window); touches || gap.To.Equal(window.From) {
-			gaps = append(gaps, gap)
-		}
-	}
-	return Merge(gaps)
-}

@@ -2,6 +2,7 @@
 package availability
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -111,13 +112,17 @@ func (b *Backend) addFailures(run recording.Probe, span timeline.Span, own []tim
 	}
 	for _, part := range parts {
 		b.add(run, part)
-		run.Samples, run.Retried = 0, 0
+		run.Retried = 0
 	}
 }
 
 func (b *Backend) add(run recording.Probe, span timeline.Span) {
 	b.Unseen = max(0, b.Unseen-span.Length())
-	b.Samples += run.Samples
+	samples := run.Samples
+	if whole := run.To.Sub(run.From); span.Length() < whole {
+		samples = int(math.Ceil(float64(samples) * span.Length().Seconds() / whole.Seconds()))
+	}
+	b.Samples += samples
 	b.Retried += run.Retried
 	if len(b.Outages) > 0 {
 		b.Outages[len(b.Outages)-1].Open = false

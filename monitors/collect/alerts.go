@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -20,7 +21,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
+	"github.com/upgradecheck/upgradecheck/framework/panics"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
 )
 
 const (
@@ -40,6 +43,8 @@ type alertReader struct {
 	step   time.Duration
 	client http.RoundTripper
 
+	// since is where a resumed recording left off.
+	since time.Time
 	// next is the first point that has not been read, by Prometheus's clock, which is ahead of ours by skew.
 	next time.Time
 	skew time.Duration
@@ -93,11 +98,16 @@ func mintedToken(c *cluster.Cluster, account string) func(context.Context) (stri
 
 // run calls asked after each query.
 func (r *alertReader) run(ctx context.Context, out *recording.Writer, asked func()) {
-	began := out.Now()
+	began := timeline.Earliest(r.since, out.Now())
 	record := func(ctx context.Context, timeout time.Duration) {
 		query, cancel := context.WithTimeout(ctx, timeout)
 		defer cancel()
-		firing, fresh, err := r.read(query, began, out.Now)
+		var firing []recording.Firing
+		var fresh bool
+		var err error
+		if bug := panics.Catch(func() { firing, fresh, err = r.read(query, began, out.Now) }); bug != "" {
+			err = errors.New("its reader " + bug)
+		}
 		switch {
 		case ctx.Err() != nil:
 		case err != nil:

@@ -9,10 +9,14 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	coordinationv1 "k8s.io/api/coordination/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
 	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/panics"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/monitors/acknowledgement"
 )
 
@@ -33,6 +37,8 @@ type Collector struct {
 	settings  config.Config
 	endpoints []endpoint
 	alerts    *alertReader
+	// known has, by kind, the objects that a resumed recording ends with.
+	known map[string]map[types.UID]recording.Object
 }
 
 // Permissions are what a Collector needs.
@@ -47,7 +53,7 @@ func Discover(ctx context.Context, c *cluster.Cluster, o Options) (*Collector, e
 	if err != nil {
 		return nil, err
 	}
-	return &Collector{cluster: c, settings: o.Config, endpoints: endpoints, alerts: findAlerts(ctx, c, o, outside)}, ctx.Err()
+	return &Collector{cluster: c, settings: o.Config, endpoints: endpoints, alerts: findAlerts(ctx, c, o, outside), known: map[string]map[types.UID]recording.Object{}}, ctx.Err()
 }
 
 // Describe fills in what a recording's header says of the collector.
@@ -60,16 +66,36 @@ func (c *Collector) Describe(header *recording.Header) {
 	}
 }
 
+// Recall takes each entry of a recording that is to be resumed, so that only what has changed since is recorded.
+func (c *Collector) Recall(entry recording.Entry) {
+	if entry.Alerts != nil {
+		for _, firing := range entry.Alerts.Firing {
+			c.alerts.since = timeline.Latest(c.alerts.since, firing.To)
+		}
+	}
+	lease, isLease := entry.Object.(*coordinationv1.Lease)
+	if entry.Object == nil || (isLease && timeline.InConfigMap(lease)) {
+		return
+	}
+	kind := entry.Object.GetObjectKind().GroupVersionKind().Kind
+	if c.known[kind] == nil {
+		c.known[kind] = map[types.UID]recording.Object{}
+	}
+	if c.known[kind][entry.Object.GetUID()] = entry.Object; entry.Type == recording.TypeDeleted {
+		delete(c.known[kind], entry.Object.GetUID())
+	}
+}
+
 // Snapshot records every object once.
 func Snapshot(ctx context.Context, c *cluster.Cluster, out *recording.Writer) error {
-	_, err := listAll(ctx, c, out)
+	_, err := (&Collector{cluster: c, settings: config.Default()}).listAll(ctx, out)
 	return err
 }
 
 // Start returns once every kind is listed and every probe has a first result.
 // Recording goes on until stop is called, whatever becomes of ctx.
 func (c *Collector) Start(ctx context.Context, out *recording.Writer) (stop func(), err error) {
-	watchers, err := listAll(ctx, c.cluster, out)
+	watchers, err := c.listAll(ctx, out)
 	if err != nil {
 		return nil, err
 	}
@@ -85,8 +111,13 @@ func (c *Collector) Start(ctx context.Context, out *recording.Writer) (stop func
 	}
 	life, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	var running sync.WaitGroup
+	running.Go(func() { out.NoticePauses(life) })
 	for _, w := range watchers {
-		running.Go(func() { w.follow(life) })
+		running.Go(func() {
+			if bug := panics.Catch(func() { w.follow(life) }); bug != "" {
+				w.broke(bug)
+			}
+		})
 	}
 	var firsts []chan struct{}
 	for _, p := range probers {
@@ -113,18 +144,23 @@ func (c *Collector) Start(ctx context.Context, out *recording.Writer) (stop func
 	return stop, nil
 }
 
-func listAll(ctx context.Context, c *cluster.Cluster, out *recording.Writer) ([]*watcher, error) {
+func (c *Collector) listAll(ctx context.Context, out *recording.Writer) ([]*watcher, error) {
+	pingEvery := max(c.settings.Probe.Timeout.Duration, 5*time.Second)
+	transport, err := target{api: c.cluster.REST}.transport(true, pingEvery)
+	if err != nil {
+		return nil, err
+	}
 	var watchers []*watcher
 	for _, kind := range recording.Kinds() {
-		if !c.Serves(kind.Kind) {
+		if !c.cluster.Serves(kind.Kind) {
 			out.Append(recording.Entry{Type: recording.TypeListed, Listed: &recording.Listed{Kind: kind.Kind, Absent: true}})
 			continue
 		}
-		client, err := c.Client(kind)
+		client, err := c.cluster.Client(kind, transport)
 		if err != nil {
 			return nil, err
 		}
-		watchers = append(watchers, &watcher{kind: kind, client: client, out: out})
+		watchers = append(watchers, &watcher{kind: kind, client: client, out: out, pingEvery: pingEvery, known: c.known[kind.Kind]})
 	}
 	group, listing := errgroup.WithContext(ctx)
 	for _, w := range watchers {
@@ -136,25 +172,24 @@ func listAll(ctx context.Context, c *cluster.Cluster, out *recording.Writer) ([]
 			return nil
 		})
 	}
-	if err := group.Wait(); err != nil {
-		return nil, err
+	if err := group.Wait(); err != nil || !c.cluster.Serves("ClusterVersion") {
+		return watchers, err
 	}
-	return withConfigMapLock(ctx, c, watchers), nil
+	return withConfigMapLock(ctx, watchers), nil
 }
 
 // withConfigMapLock adds a watch of the one ConfigMap that an old cluster-version operator has in place of a Lease.
-func withConfigMapLock(ctx context.Context, c *cluster.Cluster, watchers []*watcher) []*watcher {
-	i := slices.IndexFunc(watchers, func(w *watcher) bool { return w.kind.Kind == "Lease" })
-	if i < 0 || !c.Serves("ClusterVersion") {
-		return watchers
+func withConfigMapLock(ctx context.Context, watchers []*watcher) []*watcher {
+	of := func(kind string) *watcher {
+		return watchers[slices.IndexFunc(watchers, func(w *watcher) bool { return w.kind.Kind == kind })]
 	}
-	leases := watchers[i]
+	leases := of("Lease")
 	for _, lease := range leases.known {
 		if lease.GetNamespace() == acknowledgement.Namespace && lease.GetName() == "version" {
 			return watchers
 		}
 	}
-	w := &watcher{kind: leases.kind, client: c.Kubernetes.CoreV1().RESTClient(), out: leases.out, configMapLock: true}
+	w := &watcher{kind: leases.kind, client: of("Pod").client, out: leases.out, pingEvery: leases.pingEvery, configMapLock: true}
 	// Without it only the lease's holders are unknown, and a diagnosis says so.
 	if w.list(ctx) != nil {
 		return watchers

@@ -6,11 +6,16 @@ import (
 	"time"
 
 	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/panics"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 )
 
-// longestRun bounds what a crash of the runner can lose.
-const longestRun = time.Second
+const (
+	// longestRun bounds what a crash of the runner can lose.
+	longestRun = time.Second
+	// shortestHealthyRun, in samples, keeps a slow probe from writing a line for each.
+	shortestHealthyRun = 5
+)
 
 // prober samples one backend on a fixed tick, however slow the answers are.
 type prober struct {
@@ -78,7 +83,15 @@ func (p *prober) run(ctx context.Context) {
 
 func (p *prober) send(ctx context.Context, skipped time.Time) flight {
 	f := flight{sent: p.out.Now(), skipped: skipped, result: make(chan sample, 1)}
-	go func() { f.result <- p.take(ctx) }()
+	go func() {
+		var s sample
+		if bug := panics.Catch(func() { s = p.take(ctx) }); bug != "" {
+			s = sample{result: recording.ProbeUnknown, failure: "its probe " + bug}
+		} else if s.result == recording.ProbeDown && p.out.PausedSince(f.sent) {
+			s = sample{result: recording.ProbeUnknown, failure: "the runner was not running"}
+		}
+		f.result <- s
+	}()
 	return f
 }
 
@@ -95,7 +108,8 @@ func (p *prober) add(f flight, s sample) {
 		if continuous {
 			run.To = f.sent
 		}
-		if !continuous || run.Result != s.result || run.Error != s.failure || run.To.Sub(run.From) >= longestRun {
+		full := run.To.Sub(run.From) >= longestRun && (run.Result != recording.ProbeUp || run.Samples >= shortestHealthyRun)
+		if !continuous || run.Result != s.result || run.Error != s.failure || full {
 			p.flush()
 		}
 	}

@@ -77,7 +77,13 @@ func TestProber(t *testing.T) {
 		"timeouts are dated when sent":        {64, between(1000*ms, 3000*ms, recording.ProbeDown, 4950*ms), "up 0-1000 down 1000-3000 up 3000-10000"},
 		"an outage goes on behind the cap":    {3, between(1000*ms, 3000*ms, recording.ProbeDown, 4950*ms), "up 0-1000 down 1000-6000 up 6000-10000"},
 		"slow answers behind the cap: unseen": {3, between(1000*ms, 3000*ms, recording.ProbeUp, 4950*ms), "up 0-1300 up 6000-10000"},
-		"no result by the end is not health":  {64, between(8000*ms, time.Hour, recording.ProbeUp, time.Hour), "up 0-8000"},
+		"a panic is no result": {64, func(_ context.Context, sent time.Duration) sample {
+			if sent == time.Second {
+				panic("a bug")
+			}
+			return sample{result: recording.ProbeUp}
+		}, "up 0-1000 unknown 1000-1100 up 1100-10000"},
+		"no result by the end is not health": {64, between(8000*ms, time.Hour, recording.ProbeUp, time.Hour), "up 0-8000"},
 	} {
 		if got, most := probeFor(t, 10*time.Second, c.limit, c.answer); got != c.want || int(most) > c.limit {
 			t.Errorf("%s: got %q with %d in flight, want %q", name, got, most, c.want)
@@ -137,7 +143,7 @@ func TestOnlyAShutdownIsRetriedAndOnlyOnce(t *testing.T) {
 	}{
 		{429, shutdown, 1, recording.ProbeUp, 2},
 		{429, shutdown, 9, recording.ProbeDown, 2},
-		{429, "Too many requests", 1, recording.ProbeDown, 1},
+		{429, "Too many requests", 1, recording.ProbeUnknown, 1},
 		{503, "", 1, recording.ProbeDown, 1},
 		{401, "", 1, recording.ProbeUnknown, 1},
 	} {

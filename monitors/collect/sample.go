@@ -44,7 +44,7 @@ func newSampler(to target, reuse bool, timeout time.Duration) (s *sampler, err e
 
 func (t target) transport(reuse bool, timeout time.Duration) (http.RoundTripper, error) {
 	own := &http.Transport{
-		Proxy: http.ProxyFromEnvironment, TLSHandshakeTimeout: timeout, DisableKeepAlives: !reuse, ForceAttemptHTTP2: reuse,
+		Proxy: http.ProxyFromEnvironment, DialContext: dial(timeout), TLSHandshakeTimeout: timeout, DisableKeepAlives: !reuse, ForceAttemptHTTP2: reuse,
 		// Without pings a connection that died silently would be used for ever.
 		HTTP2: &http.HTTP2Config{SendPingTimeout: timeout, PingTimeout: timeout},
 	}
@@ -106,9 +106,13 @@ func (s *sampler) get(ctx context.Context, client http.RoundTripper) (_ sample, 
 		return sample{result: recording.ProbeUp}, false
 	case s.api != nil && (code == http.StatusUnauthorized || code == http.StatusForbidden):
 		return sample{result: recording.ProbeUnknown, failure: response.Status}, false
+	case code == http.StatusTooManyRequests && strings.Contains(string(body), "shutting down"):
+		return sample{result: recording.ProbeDown, failure: response.Status}, true
+	case code == http.StatusTooManyRequests:
+		// It is we who are throttled, which says nothing of other clients.
+		return sample{result: recording.ProbeUnknown, failure: response.Status}, false
 	default:
-		return sample{result: recording.ProbeDown, failure: response.Status},
-			code == http.StatusTooManyRequests && strings.Contains(string(body), "shutting down")
+		return sample{result: recording.ProbeDown, failure: response.Status}, false
 	}
 }
 

@@ -3,6 +3,7 @@ package collect
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -38,11 +39,15 @@ type watcher struct {
 	out    *recording.Writer
 	// configMapLock is set for the watcher of the ConfigMap that is recorded as a Lease.
 	configMapLock bool
+	pingEvery     time.Duration
 
 	// version is where the next watch resumes; empty means that a list comes first.
 	version string
 	known   map[types.UID]recording.Object
-	gap     *recording.Gap
+	// held says since when each lease has had a renewal that is known but not recorded.
+	held map[types.UID]time.Time
+	gap  *recording.Gap
+	conn atomic.Pointer[conn]
 }
 
 func (w *watcher) request(options metav1.ListOptions) *rest.Request {
@@ -69,13 +74,15 @@ func (w *watcher) list(ctx context.Context) error {
 	options := metav1.ListOptions{Limit: pageSize}
 	var version string
 	for first := true; first || options.Continue != ""; first = false {
-		page, err := w.request(options).MaxRetries(0).Do(ctx).Get()
+		page, err := w.request(options).Do(ctx).Get()
 		if err != nil {
 			return err
 		}
 		if err := meta.EachListItem(page, func(item runtime.Object) error {
-			object := w.prepare(item.(recording.Object)).DeepCopyObject().(recording.Object) // a copy lets the page go
-			objects, listed[object.GetUID()] = append(objects, object), true
+			object := w.prepare(item.(recording.Object))
+			if listed[object.GetUID()] = true; !routine(object) {
+				objects = append(objects, object.DeepCopyObject().(recording.Object)) // a copy lets the page go
+			}
 			return nil
 		}); err != nil {
 			return err
@@ -114,31 +121,44 @@ func (w *watcher) record(object recording.Object, deleted bool) {
 	if w.known == nil {
 		w.known = map[types.UID]recording.Object{}
 	}
-	entry := recording.Entry{Type: recording.TypeModified, Object: object}
-	before, known := w.known[object.GetUID()]
-	w.known[object.GetUID()] = object
+	if w.held == nil {
+		w.held = map[types.UID]time.Time{}
+	}
+	entry, uid := recording.Entry{Type: recording.TypeModified, Object: object}, object.GetUID()
+	before, known := w.known[uid]
 	switch {
+	case !known && routine(object):
+		return
 	case deleted:
 		entry.Type = recording.TypeDeleted
-		delete(w.known, object.GetUID())
 	case !known:
 		entry.Type = recording.TypeAdded
 	case equality.Semantic.DeepEqual(before, object):
 		return
+	case heartbeat(before, object):
+		w.known[uid], w.held[uid] = object, time.Now()
+		return
+	}
+	w.release(uid)
+	if w.known[uid] = object; deleted {
+		delete(w.known, uid)
 	}
 	w.out.Append(entry)
 }
 
 // follow watches until ctx ends, and records each time that it could not.
 func (w *watcher) follow(ctx context.Context) {
+	defer w.releaseOverdue(true)
 	for delay := firstRetry; ctx.Err() == nil; {
 		began := time.Now()
 		err := w.watch(ctx)
-		if ctx.Err() != nil {
+		silence := min(w.conn.Load().silence(), time.Since(began))
+		// A quiet connection is pinged only now and then, so at the end only a longer silence is a gap.
+		if ctx.Err() != nil && silence <= w.pingEvery+time.Second {
 			break
 		}
 		if w.gap == nil {
-			w.gap = &recording.Gap{Kind: w.kind.Kind, From: w.out.Now()}
+			w.gap = &recording.Gap{Kind: w.kind.Kind, From: w.out.Now().Add(-silence).Truncate(time.Microsecond)}
 		}
 		if err != nil && w.gap.Error == "" {
 			w.gap.Error = recording.RedactText(err.Error())
@@ -166,19 +186,26 @@ func (w *watcher) follow(ctx context.Context) {
 	}
 }
 
+// broke leaves the kind unwatched for good.
+func (w *watcher) broke(bug string) {
+	w.gap = &recording.Gap{Kind: w.kind.Kind, From: w.out.Now(), Error: "its watcher " + bug}
+	w.announceGap()
+}
+
 func (w *watcher) announceGap() {
 	w.gap.To, w.gap.Open = w.out.Now(), true
 	w.out.Append(recording.Entry{Type: recording.TypeGap, Gap: new(*w.gap)})
 }
 
 func (w *watcher) watch(ctx context.Context) error {
+	w.conn.Store(nil)
 	if w.version == "" {
 		if err := w.list(ctx); err != nil {
 			return err
 		}
 		w.closeGap(true)
 	}
-	ctx, cancel := context.WithTimeout(ctx, watchLength+time.Minute)
+	ctx, cancel := context.WithTimeout(tracing(ctx, &w.conn), watchLength+time.Minute)
 	defer cancel()
 	stream, err := w.request(metav1.ListOptions{
 		Watch: true, ResourceVersion: w.version, AllowWatchBookmarks: true, TimeoutSeconds: new(int64(watchLength.Seconds())),
@@ -191,8 +218,14 @@ func (w *watcher) watch(ctx context.Context) error {
 	// client-go turns some failures into a watch that is already closed, and an
 	// expired version fails only in the stream. So a watch has to last to count.
 	established := time.After(shortestGap / 2)
+	var review <-chan time.Time
+	if w.kind.Kind == "Lease" {
+		review = time.Tick(time.Second)
+	}
 	for {
 		select {
+		case <-review:
+			w.releaseOverdue(false)
 		case <-established:
 			w.closeGap(false)
 		case event, open := <-stream.ResultChan():

@@ -42,15 +42,10 @@ func Remaining(t *timeline.Timeline, node string, at time.Time) []Pod {
 // Departures are the times at which the pods that a drain began with went away.
 func Departures(t *timeline.Timeline, node string, drain timeline.Span) []time.Time {
 	var times []time.Time
-	for _, series := range t.EverOn(node) {
-		pod := series.AtOrFirst(drain.From)
-		if pod == nil || pod.Spec.NodeName != node || !evicted(pod) || (series.Changes[0].Time.After(drain.From) && pod.CreationTimestamp.After(drain.From)) {
-			continue
-		}
-		for _, change := range series.Changes {
-			if change.Deleted && change.Object.UID == pod.UID && drain.Contains(change.Time) {
-				times = append(times, change.Time)
-			}
+	for _, left := range t.Departures(node, drain) {
+		pod := left.Series.AtOrFirst(drain.From)
+		if pod != nil && pod.UID == left.UID && pod.Spec.NodeName == node && evicted(pod) && (!left.Series.Changes[0].Time.After(drain.From) || !pod.CreationTimestamp.After(drain.From)) {
+			times = append(times, left.Time)
 		}
 	}
 	return times

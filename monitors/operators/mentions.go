@@ -43,10 +43,21 @@ func WaitedOn(t *timeline.Timeline, cv *configv1.ClusterVersion) []string {
 
 func firstMentions(t *timeline.Timeline, window timeline.Span) map[string]time.Time {
 	first := map[string]time.Time{}
+	var last [3]string
 	for _, change := range t.Version().Changes {
 		if change.Time.Before(window.From) || change.Time.After(window.Last()) {
 			continue
 		}
+		// Most changes are only to the count of manifests, which comes before any name.
+		progressing := timeline.Condition(change.Object.Status.Conditions, configv1.OperatorProgressing)
+		gist := [3]string{string(progressing.Status), progressing.Message, timeline.Condition(change.Object.Status.Conditions, "Failing").Message}
+		if _, waiting, found := strings.Cut(gist[1], ", waiting "); found {
+			gist[1] = waiting
+		}
+		if gist == last {
+			continue
+		}
+		last = gist
 		for _, name := range WaitedOn(t, change.Object) {
 			first[name] = timeline.Earliest(first[name], change.Time)
 		}

@@ -54,10 +54,10 @@ func Measure(t *timeline.Timeline, hop timeline.Hop) []Operator {
 		}
 		o := Operator{Name: series.Name, Version: VersionOf(co)}
 		if !hop.Accepted.IsZero() {
-			o.time(series, hop, mentions[o.Name])
+			o.time(t.Turns(o.Name), hop, mentions[o.Name])
 			o.StartUnseen = hop.Joined() && o.Started() && o.Work.From.Equal(t.Version().Changes[0].Time)
 			o.Foreign = !o.Done && mentions[o.Name].IsZero() && foreign(co, t.Version().At(window.To))
-			o.Unhealthy = episodes(series, window)
+			o.Unhealthy = episodes(series, t.Turns(o.Name), window)
 		}
 		all = append(all, o)
 	}
@@ -143,17 +143,17 @@ func foreign(co *configv1.ClusterOperator, cv *configv1.ClusterVersion) bool {
 	return !slices.ContainsFunc(cv.Status.History, func(h configv1.UpdateHistory) bool { return h.Version == VersionOf(co) })
 }
 
-func episodes(series *timeline.Series[configv1.ClusterOperator], window timeline.Span) []Episode {
+func episodes(series, turns *timeline.Series[configv1.ClusterOperator], window timeline.Span) []Episode {
 	var all []Episode
 	for _, kind := range []configv1.ClusterStatusConditionType{configv1.OperatorAvailable, configv1.OperatorDegraded} {
 		var reasons []string
-		for _, change := range series.Changes {
+		for _, change := range turns.Changes {
 			if c := timeline.Condition(change.Object.Status.Conditions, kind); bad(c) && !slices.Contains(reasons, c.Reason) {
 				reasons = append(reasons, c.Reason)
 			}
 		}
 		for _, reason := range reasons {
-			for _, span := range timeline.Within(window, series.Spans(window.To, func(co *configv1.ClusterOperator) bool {
+			for _, span := range timeline.Within(window, turns.Spans(window.To, func(co *configv1.ClusterOperator) bool {
 				c := timeline.Condition(co.Status.Conditions, kind)
 				return bad(c) && c.Reason == reason
 			})) {
@@ -205,7 +205,7 @@ func Unsettled(co *configv1.ClusterOperator) bool {
 func Settling(t *timeline.Timeline, window timeline.Span) timeline.Span {
 	var busy []timeline.Span
 	for _, series := range t.Operators.In("") {
-		busy = append(busy, timeline.Within(window, series.Spans(window.To, Unsettled))...)
+		busy = append(busy, timeline.Within(window, t.Turns(series.Name).Spans(window.To, Unsettled))...)
 	}
 	if busy = timeline.Merge(busy); len(busy) > 0 && busy[0].From.Equal(window.From) {
 		return busy[0]

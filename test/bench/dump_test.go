@@ -1,6 +1,5 @@
 //go:build linux
 
-// Package bench measures the installed binary. `make bench` runs it.
 package bench
 
 import (
@@ -8,7 +7,6 @@ import (
 	_ "embed"
 	"fmt"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -23,7 +21,7 @@ var pod string
 var event string
 
 //go:embed testdata/cluster.yaml
-var cluster string
+var clusterVersion string
 
 func list(kind string, items []string) []byte {
 	var text bytes.Buffer
@@ -58,10 +56,7 @@ func namespaceFiles(namespace string) gather.Files {
 
 // BenchmarkExplainMustGather has a stuck upgrade in it, so the diagnosis and the reading of a log are timed too.
 func BenchmarkExplainMustGather(b *testing.B) {
-	binary := filepath.Join(b.TempDir(), "upgradecheck")
-	if output, err := exec.CommandContext(b.Context(), "go", "build", "-o", binary, "../../cmd/upgradecheck").CombinedOutput(); err != nil {
-		b.Fatalf("%v\n%s", err, output)
-	}
+	binary := build(b)
 	for _, scale := range []int{1, 10} {
 		dir, count, size := b.TempDir(), 0, 0
 		for i := range 50 * scale {
@@ -71,7 +66,7 @@ func BenchmarkExplainMustGather(b *testing.B) {
 			}
 			files := namespaceFiles(namespace)
 			if i == 0 {
-				files["image/cluster-scoped-resources/config.openshift.io/clusterversions.yaml"] = []byte(cluster)
+				files["image/cluster-scoped-resources/config.openshift.io/clusterversions.yaml"] = []byte(clusterVersion)
 			}
 			if err := files.Write(dir); err != nil {
 				b.Fatal(err)

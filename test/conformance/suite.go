@@ -123,7 +123,7 @@ const resultEntry = "result"
 func reported[T any](judge invariant.Invariant[T]) invariant.Invariant[T] {
 	var once sync.Once
 	return func(subject T) invariant.Result {
-		result := judge(subject)
+		result := judge.Judge(subject)
 		once.Do(func() { ginkgo.AddReportEntry(resultEntry, result, ginkgo.ReportEntryVisibilityNever) })
 		if result.Outcome == invariant.Skip {
 			ginkgo.Skip(result.Message)

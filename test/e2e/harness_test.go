@@ -208,7 +208,7 @@ func (p *process) keepsPromises() {
 			p.t.Errorf("explain gives another %s than the live run", name)
 		}
 		// The last is how a PEM file begins in a kubeconfig.
-		for _, secret := range []string{"lab-planted-credential", "PRIVATE KEY", "LS0tLS1CRUdJTi"} {
+		for _, secret := range []string{"a bug in upgradecheck", "lab-planted-credential", "PRIVATE KEY", "LS0tLS1CRUdJTi"} {
 			if bytes.Contains(p.artifact(name), []byte(secret)) {
 				p.t.Errorf("%s holds %q", name, secret)
 			}

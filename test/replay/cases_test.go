@@ -3,6 +3,7 @@ package replay
 import (
 	"bytes"
 	"encoding/xml"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -56,10 +57,9 @@ func judge(t *testing.T, tl *timeline.Timeline, preflight *string) *report.Repor
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, check := range r.Checks {
-		if strings.Contains(check.Message, "the spec gave no result") {
-			t.Errorf("%s: %s", check.Name, check.Message)
-		}
+	// A panic is survived, and so has to be looked for.
+	if said := fmt.Sprint(r.Checks, r.Causes, r.Missing); strings.Contains(said, "the spec gave no result") || strings.Contains(said, "panicked") {
+		t.Error(said)
 	}
 	return r
 }

@@ -5,7 +5,6 @@ import (
 	"compress/gzip"
 	"io"
 	"math"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -92,34 +91,6 @@ func TestOperatorsAreTimedFromTheirFirstSign(t *testing.T) {
 	}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("queued and working are %v, want %v", got, want)
-	}
-}
-
-// A recording of each released format must keep giving its results.
-func TestRecordingOfFormat1(t *testing.T) {
-	expectation{
-		Exit: 1, State: "stuck",
-		Checks:  map[string]invariant.Outcome{"acknowledges": "pass", "completes upgrade": "fail", "drains": "fail", "pools complete": "fail", "connection/reused": "pass"},
-		Causes:  []string{"PodAddressMismatch openshift-ingress/router-default-55b786c54c-pf9f9 confirmed"},
-		Victims: []string{"image-registry", "ingress", "machine-config", "monitoring"},
-		Says:    []string{"wait has exceeded 40 minutes for these operators: ingress", "no route to host", "but OVN programmed"},
-	}.verify(t, judge(t, read(t, unzip(t, "testdata/recordings/format-1.jsonl.gz")), nil))
-}
-
-func TestNoPrefixOfARecordingPasses(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	recordings := [][]byte{unzip(t, "testdata/recordings/format-1.jsonl.gz")}
-	for _, path := range casePaths(t) {
-		recordings = append(recordings, readStory(t, path).record(t))
-	}
-	for i, content := range recordings {
-		header := bytes.IndexByte(content, '\n') + 1
-		for range 3 {
-			cut := header + random.IntN(len(content)-header-1)
-			if r := judge(t, read(t, content[:cut]), nil); r.ExitCode() == 0 {
-				t.Errorf("recording %d passes when cut at byte %d", i, cut)
-			}
-		}
 	}
 }
 

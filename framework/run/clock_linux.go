@@ -1,0 +1,5 @@
+package run
+
+import "golang.org/x/sys/unix"
+
+const bootClock = unix.CLOCK_BOOTTIME

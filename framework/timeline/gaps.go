@@ -1,0 +1,44 @@
+package timeline
+
+import (
+	"slices"
+
+	"github.com/upgradecheck/upgradecheck/framework/recording"
+)
+
+func (t *Timeline) addGap(gap *recording.Gap) {
+	earlier := slices.DeleteFunc(t.gaps[gap.Kind], func(s Span) bool { return s.From.Equal(gap.From) })
+	t.gaps[gap.Kind] = append(earlier, Span{From: gap.From, To: gap.To, Open: gap.Open})
+}
+
+// resume closes the gaps that the last runner left open. The new runner's own gap goes on from here.
+func (t *Timeline) resume() {
+	t.Ended, t.Failure, t.Resumed = "", "", true
+	for _, gaps := range t.gaps {
+		for i := range gaps {
+			if gaps[i].Open {
+				gaps[i].To, gaps[i].Open = t.End, false
+			}
+		}
+	}
+}
+
+// Gaps are the times in which changes to a kind went unseen, and that touch a
+// window. An open one lasts to the end of the timeline.
+func (t *Timeline) Gaps(kind string, window Span) []Span {
+	var gaps []Span
+	for _, gap := range slices.Concat(t.gaps[kind], t.gaps[recording.AllKinds]) {
+		if gap.Open || gap.To.After(t.End) {
+			gap.To, gap.Open = t.End, true
+		}
+		if _, touches := gap.Clip(window); touches || gap.To.Equal(window.From) {
+			gaps = append(gaps, gap)
+		}
+	}
+	return Merge(gaps)
+}
+
+// CatchingUp says whether the runner has just been paused, so that the timeline's end is not yet the cluster's present.
+func (t *Timeline) CatchingUp() bool {
+	return slices.ContainsFunc(t.gaps[recording.AllKinds], func(gap Span) bool { return gap.Open || gap.To.After(t.End) })
+}

@@ -1,0 +1,125 @@
+package timeline
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sort"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
+)
+
+// Pods are most of a large cluster's recording, so only the versions that a rule can tell apart are kept, and they share what is equal.
+
+// briefly is how long a pod's containers may run unready for that to be an ordinary start.
+const briefly = time.Minute
+
+type podIndex struct {
+	on   map[string][]*Series[corev1.Pod]
+	left map[string][]Departure
+	// sibling is the latest pod of each namespace and generateName.
+	sibling map[[2]string]*corev1.Pod
+}
+
+func (t *Timeline) addPod(pod *corev1.Pod, deleted bool) {
+	series := t.Pods.Series(pod.Namespace, pod.Name)
+	before := series.At(t.End)
+	if before != nil && before.UID != pod.UID {
+		before = nil
+	}
+	switch terminating := before != nil && before.DeletionTimestamp != nil; {
+	case terminating && deleted:
+		pod = before
+	case terminating && slices.Equal(before.Finalizers, pod.Finalizers) && ptr.Equal(before.DeletionGracePeriodSeconds, pod.DeletionGracePeriodSeconds):
+		return
+	default:
+		pod = t.pods.share(pod, before)
+	}
+	series = put(&t.Pods, pod, pod, t.End, deleted)
+	if node := pod.Spec.NodeName; node != "" && (before == nil || before.Spec.NodeName != node) {
+		if i, known := slices.BinarySearchFunc(t.pods.on[node], series, compareSeries); !known {
+			t.pods.on[node] = slices.Insert(t.pods.on[node], i, series)
+		}
+	}
+	if deleted && before != nil {
+		t.pods.left[pod.Spec.NodeName] = append(t.pods.left[pod.Spec.NodeName], Departure{t.End, pod.UID, series})
+	}
+	if t.noteRestarts(series); before != nil && !deleted && PodReady(pod) && !PodReady(before) {
+		forgetStart(series)
+	}
+}
+
+// share returns a copy, since the collector still reads the original.
+func (p podIndex) share(original, before *corev1.Pod) *corev1.Pod {
+	pod, family := *original, [2]string{original.Namespace, original.GenerateName}
+	if like := cmp.Or(before, p.sibling[family]); like != nil {
+		if maps.Equal(like.Labels, pod.Labels) {
+			pod.Labels = like.Labels
+		}
+		if maps.Equal(like.Annotations, pod.Annotations) {
+			pod.Annotations = like.Annotations
+		}
+		if maps.Equal(like.Spec.NodeSelector, pod.Spec.NodeSelector) {
+			pod.Spec.NodeSelector = like.Spec.NodeSelector
+		}
+		// A recorded container has only these.
+		if slices.EqualFunc(like.Spec.Containers, pod.Spec.Containers, func(a, b corev1.Container) bool { return a.Name == b.Name && a.Image == b.Image }) {
+			pod.Spec.Containers = like.Spec.Containers
+		}
+	}
+	p.sibling[family] = &pod
+	return &pod
+}
+
+// forgetStart leaves one version for all of an uneventful start, once the pod is ready.
+func forgetStart(series *Series[corev1.Pod]) {
+	changes, ready := series.Changes, len(series.Changes)-1
+	first := ready
+	for first > 0 && changes[first-1].Object.UID == changes[ready].Object.UID && starting(changes[first-1].Object, changes[first].Time.Sub(changes[first-1].Time)) {
+		first--
+	}
+	if first > 0 && changes[first-1].Object.UID == changes[ready].Object.UID {
+		return // it has been ready before, or has had trouble
+	}
+	if first+1 < ready && changes[first].Object.Spec.NodeName == "" {
+		if changes[first+1].Time.Sub(changes[first].Time) < time.Second {
+			changes[first].Object = changes[first+1].Object
+		} else {
+			first++
+		}
+	}
+	if first+1 < ready {
+		series.Changes = slices.Delete(changes, first+1, ready)
+	}
+}
+
+func starting(pod *corev1.Pod, lasted time.Duration) bool {
+	return !PodReady(pod) && (pod.Status.Phase == corev1.PodPending || lasted < briefly) && PodCondition(pod, corev1.PodScheduled).Status != corev1.ConditionFalse &&
+		!slices.ContainsFunc(Containers(pod), func(c corev1.ContainerStatus) bool {
+			waiting := c.State.Waiting
+			return c.RestartCount > 0 || (waiting != nil && waiting.Reason != "ContainerCreating" && waiting.Reason != "PodInitializing")
+		})
+}
+
+// EverOn lists the pods that were on a node at some time.
+func (t *Timeline) EverOn(node string) []*Series[corev1.Pod] { return t.pods.on[node] }
+
+// Departure is a pod's going away.
+type Departure struct {
+	Time   time.Time
+	UID    types.UID
+	Series *Series[corev1.Pod]
+}
+
+// Departures lists those from a node in a span.
+func (t *Timeline) Departures(node string, span Span) []Departure {
+	all := t.pods.left[node]
+	all = all[sort.Search(len(all), func(i int) bool { return !all[i].Time.Before(span.From) }):]
+	return all[:sort.Search(len(all), func(i int) bool { return all[i].Time.After(span.To) })]
+}
+
+// Hosts names the nodes that have had a pod, whether or not nodes were collected.
+func (t *Timeline) Hosts() []string { return slices.Sorted(maps.Keys(t.pods.on)) }

@@ -1,0 +1,62 @@
+package collect
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"io"
+	"net"
+	"net/http/httptrace"
+	"sync/atomic"
+	"syscall"
+	"time"
+)
+
+// conn knows when its peer was last heard from. Pings keep that recent while all is well, so
+// when a connection turns out to have died silently, the gap can begin when the silence did.
+type conn struct {
+	net.Conn
+	heard atomic.Pointer[time.Time]
+}
+
+func dial(timeout time.Duration) func(ctx context.Context, network, address string) (net.Conn, error) {
+	// Keep-alives do for HTTP/1 what pings do for HTTP/2.
+	dialer := &net.Dialer{Timeout: timeout, KeepAliveConfig: net.KeepAliveConfig{Enable: true, Idle: timeout, Interval: time.Second, Count: 5}}
+	return func(ctx context.Context, network, address string) (net.Conn, error) {
+		plain, err := dialer.DialContext(ctx, network, address)
+		if err != nil {
+			return nil, err
+		}
+		c := &conn{Conn: plain}
+		c.heard.Store(new(time.Now()))
+		return c, nil
+	}
+}
+
+func (c *conn) Read(p []byte) (int, error) {
+	n, err := c.Conn.Read(p)
+	if n > 0 || errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET) {
+		c.heard.Store(new(time.Now()))
+	}
+	return n, err
+}
+
+// silence is zero for no connection.
+func (c *conn) silence() time.Duration {
+	if c == nil {
+		return 0
+	}
+	return time.Since(*c.heard.Load())
+}
+
+// tracing notes the connection that a request gets.
+func tracing(ctx context.Context, got *atomic.Pointer[conn]) context.Context {
+	return httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(info httptrace.GotConnInfo) {
+		below := info.Conn
+		for secure, ok := below.(*tls.Conn); ok; secure, ok = below.(*tls.Conn) {
+			below = secure.NetConn()
+		}
+		ours, _ := below.(*conn)
+		got.Store(ours)
+	}})
+}
