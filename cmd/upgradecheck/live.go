@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -89,4 +90,11 @@ func (a *app) liveOptions(f liveFlags, base config.Config) (run.Options, error) 
 		Options: sources, ArtifactDir: a.artifactDir, LabelFilter: a.labelFilter,
 		Timeout: f.timeout, FailFast: f.failFast, NoLogs: f.noLogs, Progress: a.stderr, Terminal: terminalOf(a.stderr),
 	}, nil
+}
+
+// favourMemory suits a process that mostly waits, and whose heap is mostly the timeline.
+func favourMemory() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(30)
+	}
 }

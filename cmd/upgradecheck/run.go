@@ -161,6 +161,9 @@ func (a *app) run(ctx context.Context, f runFlags) (err error) {
 	if err != nil {
 		return err
 	}
+	if !f.onLab {
+		favourMemory()
+	}
 	r, err := run.Upgrade(ctx, c, f.UpgradeOptions)
 	if r == nil {
 		return err

@@ -35,6 +35,7 @@ func (a *app) watchCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			favourMemory()
 			r, err := watch(command.Context(), c, options)
 			if r == nil {
 				return err

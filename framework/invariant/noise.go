@@ -65,8 +65,8 @@ func (u *Upgrade) judgeRepetitions(topic Topic, kind string, all []noise.Repetit
 			continue
 		}
 		what, goesOn := describe(repetition.Name)
-		r := result(Warn, "%s %s; %d would fail", what, words.Count(count, "time"), limit.Fail)
-		if count >= limit.Fail {
+		r := result(Warn, "%s %s", what, words.Count(count, "time"))
+		if count >= limit.Fail && !repetition.Mild {
 			r = result(Fail, "%s %s, and the limit is %d", what, words.Count(count, "time"), limit.Fail-1)
 		}
 		span := timeline.Span{From: repetition.Times[0].Time, To: repetition.Times[len(repetition.Times)-1].Time}

@@ -147,3 +147,9 @@ func EventCount(event *corev1.Event) int32 {
 func InConfigMap(lease *coordinationv1.Lease) bool {
 	return lease.Annotations[recording.ConfigMapLock] != ""
 }
+
+// Drainable leaves out what a drain skips: mirror pods and DaemonSets' running pods.
+func Drainable(pod *corev1.Pod) bool {
+	_, mirror := pod.Annotations[corev1.MirrorPodAnnotationKey]
+	return !mirror && (PodFinished(pod) || !strings.HasPrefix(WorkloadOf(pod), "DaemonSet/"))
+}

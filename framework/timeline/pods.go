@@ -8,7 +8,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 )
 
@@ -24,37 +23,80 @@ type podIndex struct {
 	sibling map[[2]string]*corev1.Pod
 }
 
+// addPod takes the pod over, and may change it.
 func (t *Timeline) addPod(pod *corev1.Pod, deleted bool) {
 	series := t.Pods.Series(pod.Namespace, pod.Name)
 	before := series.At(t.End)
 	if before != nil && before.UID != pod.UID {
 		before = nil
 	}
-	switch terminating := before != nil && before.DeletionTimestamp != nil; {
-	case terminating && deleted:
-		pod = before
-	case terminating && slices.Equal(before.Finalizers, pod.Finalizers) && ptr.Equal(before.DeletionGracePeriodSeconds, pod.DeletionGracePeriodSeconds):
+	switch {
+	case deleted && before == nil && len(series.Changes) > 0:
+		return // it has gone already
+	case deleted && before != nil:
+		t.depart(series, before)
 		return
-	default:
-		pod = t.pods.share(pod, before)
+	case before != nil && before.DeletionTimestamp != nil && slices.Equal(before.Finalizers, pod.Finalizers) && ptr.Equal(before.DeletionGracePeriodSeconds, pod.DeletionGracePeriodSeconds):
+		return
 	}
+	t.pods.share(pod, before)
 	series = put(&t.Pods, pod, pod, t.End, deleted)
 	if node := pod.Spec.NodeName; node != "" && (before == nil || before.Spec.NodeName != node) {
 		if i, known := slices.BinarySearchFunc(t.pods.on[node], series, compareSeries); !known {
 			t.pods.on[node] = slices.Insert(t.pods.on[node], i, series)
 		}
 	}
-	if deleted && before != nil {
-		t.pods.left[pod.Spec.NodeName] = append(t.pods.left[pod.Spec.NodeName], Departure{t.End, pod.UID, series})
-	}
-	if t.noteRestarts(series); before != nil && !deleted && PodReady(pod) && !PodReady(before) {
+	if t.noteRestarts(series); before != nil && PodReady(pod) && !PodReady(before) {
 		forgetStart(series)
 	}
 }
 
-// share returns a copy, since the collector still reads the original.
-func (p podIndex) share(original, before *corev1.Pod) *corev1.Pod {
-	pod, family := *original, [2]string{original.Namespace, original.GenerateName}
+// Departure is a pod's going away from its node.
+type Departure struct {
+	Time time.Time
+	// Arrived is when it was first on the node, and Evicted when it was told to go.
+	Arrived, Evicted time.Time
+	// Drained is false for a pod that a drain leaves alone.
+	Drained bool
+}
+
+func (t *Timeline) depart(series *Series[corev1.Pod], pod *corev1.Pod) {
+	node := pod.Spec.NodeName
+	left := Departure{Time: t.End, Drained: Drainable(pod), Arrived: series.Since(t.End, func(p *corev1.Pod) bool { return p.UID == pod.UID && p.Spec.NodeName == node })}
+	if left.Arrived.Equal(series.Changes[0].Time) {
+		left.Arrived = Earliest(left.Arrived, pod.CreationTimestamp.Time) // it may be older than the recording
+	}
+	left.Evicted = Earliest(series.Since(t.End, func(p *corev1.Pod) bool { return p.DeletionTimestamp != nil }), t.End)
+	t.pods.left[node] = append(t.pods.left[node], left)
+	// The cluster-version operator's few pods are read in every round.
+	if put(&t.Pods, pod, pod, t.End, true); pod.Namespace != "openshift-cluster-version" {
+		pack(series)
+	}
+}
+
+// pack keeps a departed pod in a quarter of the memory, until a diagnosis looks back at it.
+func pack(series *Series[corev1.Pod]) {
+	packed := make([][]byte, len(series.Changes))
+	for i, change := range series.Changes {
+		if !change.Deleted || i == 0 {
+			packed[i], _ = change.Object.Marshal() // it has no field that can fail
+		}
+		series.Changes[i].Object = nil
+	}
+	series.unpack = func() {
+		var pod *corev1.Pod
+		for i := range packed {
+			if packed[i] != nil {
+				pod = &corev1.Pod{}
+				_ = pod.Unmarshal(packed[i]) // we made it
+			}
+			series.Changes[i].Object = pod
+		}
+	}
+}
+
+func (p podIndex) share(pod, before *corev1.Pod) {
+	family := [2]string{pod.Namespace, pod.GenerateName}
 	if like := cmp.Or(before, p.sibling[family]); like != nil {
 		if maps.Equal(like.Labels, pod.Labels) {
 			pod.Labels = like.Labels
@@ -70,8 +112,7 @@ func (p podIndex) share(original, before *corev1.Pod) *corev1.Pod {
 			pod.Spec.Containers = like.Spec.Containers
 		}
 	}
-	p.sibling[family] = &pod
-	return &pod
+	p.sibling[family] = pod
 }
 
 // forgetStart leaves one version for all of an uneventful start, once the pod is ready.
@@ -106,13 +147,6 @@ func starting(pod *corev1.Pod, lasted time.Duration) bool {
 
 // EverOn lists the pods that were on a node at some time.
 func (t *Timeline) EverOn(node string) []*Series[corev1.Pod] { return t.pods.on[node] }
-
-// Departure is a pod's going away.
-type Departure struct {
-	Time   time.Time
-	UID    types.UID
-	Series *Series[corev1.Pod]
-}
 
 // Departures lists those from a node in a span.
 func (t *Timeline) Departures(node string, span Span) []Departure {

@@ -17,7 +17,17 @@ type Change[T any] struct {
 // Series is the history of one name.
 type Series[T any] struct {
 	Namespace, Name string
-	Changes         []Change[T]
+	// Changes have no objects while the series is packed. Its methods unpack it.
+	Changes []Change[T]
+	unpack  func()
+}
+
+func (s *Series[T]) unpacked() *Series[T] {
+	if unpack := s.unpack; unpack != nil {
+		s.unpack = nil
+		unpack()
+	}
+	return s
 }
 
 // At returns the object as it was at a time, or nil if it did not exist.
@@ -26,7 +36,7 @@ func (s *Series[T]) At(t time.Time) *T {
 	if i < 0 || s.Changes[i].Deleted {
 		return nil
 	}
-	return s.Changes[i].Object
+	return s.unpacked().Changes[i].Object
 }
 
 // index is that of the last change up to a time, or -1.
@@ -46,7 +56,7 @@ func (s *Series[T]) AtOrFirst(t time.Time) *T {
 func (s *Series[T]) Spans(end time.Time, holds func(*T) bool) []Span {
 	var spans []Span
 	open := false
-	for _, change := range s.Changes {
+	for _, change := range s.unpacked().Changes {
 		if change.Time.After(end) {
 			break
 		}
@@ -71,7 +81,7 @@ func (s *Series[T]) First(window Span, holds func(*T) bool) time.Time {
 // Since is when a condition that holds at a time was first seen to, or zero if it does not hold.
 func (s *Series[T]) Since(t time.Time, holds func(*T) bool) time.Time {
 	var since time.Time
-	for i := s.index(t); i >= 0 && !s.Changes[i].Deleted && holds(s.Changes[i].Object); i-- {
+	for i := s.index(t); i >= 0 && !s.Changes[i].Deleted && holds(s.unpacked().Changes[i].Object); i-- {
 		since = s.Changes[i].Time
 	}
 	return since
@@ -94,7 +104,7 @@ func (s *Store[T]) add(namespace, name string, change Change[T]) *Series[T] {
 		s.byName[[2]string{namespace, name}] = series
 		s.byNamespace[namespace], s.unsorted[namespace] = append(s.byNamespace[namespace], series), true
 	}
-	series.Changes = append(series.Changes, change)
+	series.Changes = append(series.unpacked().Changes, change)
 	return series
 }
 

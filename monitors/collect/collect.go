@@ -38,7 +38,7 @@ type Collector struct {
 	endpoints []endpoint
 	alerts    *alertReader
 	// known has, by kind, the objects that a resumed recording ends with.
-	known map[string]map[types.UID]recording.Object
+	known map[string]map[types.UID]memory
 }
 
 // Permissions are what a Collector needs.
@@ -53,7 +53,7 @@ func Discover(ctx context.Context, c *cluster.Cluster, o Options) (*Collector, e
 	if err != nil {
 		return nil, err
 	}
-	return &Collector{cluster: c, settings: o.Config, endpoints: endpoints, alerts: findAlerts(ctx, c, o, outside), known: map[string]map[types.UID]recording.Object{}}, ctx.Err()
+	return &Collector{cluster: c, settings: o.Config, endpoints: endpoints, alerts: findAlerts(ctx, c, o, outside), known: map[string]map[types.UID]memory{}}, ctx.Err()
 }
 
 // Describe fills in what a recording's header says of the collector.
@@ -79,9 +79,9 @@ func (c *Collector) Recall(entry recording.Entry) {
 	}
 	kind := entry.Object.GetObjectKind().GroupVersionKind().Kind
 	if c.known[kind] == nil {
-		c.known[kind] = map[types.UID]recording.Object{}
+		c.known[kind] = map[types.UID]memory{}
 	}
-	if c.known[kind][entry.Object.GetUID()] = entry.Object; entry.Type == recording.TypeDeleted {
+	if c.known[kind][entry.Object.GetUID()] = remember(entry.Object); entry.Type == recording.TypeDeleted {
 		delete(c.known[kind], entry.Object.GetUID())
 	}
 }
@@ -185,7 +185,7 @@ func withConfigMapLock(ctx context.Context, watchers []*watcher) []*watcher {
 	}
 	leases := of("Lease")
 	for _, lease := range leases.known {
-		if lease.GetNamespace() == acknowledgement.Namespace && lease.GetName() == "version" {
+		if lease.object.GetNamespace() == acknowledgement.Namespace && lease.object.GetName() == "version" {
 			return watchers
 		}
 	}

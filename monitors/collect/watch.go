@@ -43,7 +43,7 @@ type watcher struct {
 
 	// version is where the next watch resumes; empty means that a list comes first.
 	version string
-	known   map[types.UID]recording.Object
+	known   map[types.UID]memory
 	// held says since when each lease has had a renewal that is known but not recorded.
 	held map[types.UID]time.Time
 	gap  *recording.Gap
@@ -94,9 +94,9 @@ func (w *watcher) list(ctx context.Context) error {
 		options.Continue, version = pageMeta.GetContinue(), pageMeta.GetResourceVersion()
 	}
 	// Deletions go first: a name may have been used again.
-	for uid, object := range w.known {
+	for uid, known := range w.known {
 		if !listed[uid] {
-			w.record(object, true)
+			w.record(known.recall(uid), true)
 		}
 	}
 	for _, object := range objects {
@@ -119,13 +119,14 @@ func (w *watcher) prepare(object recording.Object) recording.Object {
 // record skips a change that lies wholly in the fields that Redact dropped.
 func (w *watcher) record(object recording.Object, deleted bool) {
 	if w.known == nil {
-		w.known = map[types.UID]recording.Object{}
+		w.known = map[types.UID]memory{}
 	}
 	if w.held == nil {
 		w.held = map[types.UID]time.Time{}
 	}
 	entry, uid := recording.Entry{Type: recording.TypeModified, Object: object}, object.GetUID()
 	before, known := w.known[uid]
+	now := remember(object)
 	switch {
 	case !known && routine(object):
 		return
@@ -133,14 +134,14 @@ func (w *watcher) record(object recording.Object, deleted bool) {
 		entry.Type = recording.TypeDeleted
 	case !known:
 		entry.Type = recording.TypeAdded
-	case equality.Semantic.DeepEqual(before, object):
+	case before.digest == now.digest && equality.Semantic.DeepEqual(before.object, now.object):
 		return
-	case heartbeat(before, object):
-		w.known[uid], w.held[uid] = object, time.Now()
+	case heartbeat(before.object, object):
+		w.known[uid], w.held[uid] = now, time.Now()
 		return
 	}
 	w.release(uid)
-	if w.known[uid] = object; deleted {
+	if w.known[uid] = now; deleted {
 		delete(w.known, uid)
 	}
 	w.out.Append(entry)

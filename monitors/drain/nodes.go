@@ -95,19 +95,23 @@ func trimDrain(t *timeline.Timeline, node *timeline.Series[corev1.Node], span ti
 // afterCordon finds the drain in a cordon, since tools cordon many nodes and then drain one at a
 // time. It begins with the first eviction or, if PDBs hold every pod back, with the cordon itself.
 func afterCordon(t *timeline.Timeline, node *timeline.Series[corev1.Node], span timeline.Span) (timeline.Span, bool) {
-	first := timeline.Earliest(Departures(t, node.Name, span)...)
-	for _, series := range t.EverOn(node.Name) {
-		for _, change := range series.Changes {
-			if change.Object.DeletionTimestamp != nil && change.Object.Spec.NodeName == node.Name && evicted(change.Object) && span.Contains(change.Time) {
-				first = timeline.Earliest(first, change.Time)
-			}
+	var first time.Time
+	for _, left := range t.Departures(node.Name, span) {
+		if left.Drained && span.Contains(left.Evicted) {
+			first = timeline.Earliest(first, left.Evicted)
+		}
+	}
+	remaining := Remaining(t, node.Name, span.Last())
+	for _, pod := range remaining {
+		if evicted := t.Pods.Series(pod.Namespace, pod.Name).Since(span.Last(), func(p *corev1.Pod) bool { return p.DeletionTimestamp != nil }); span.Contains(evicted) {
+			first = timeline.Earliest(first, evicted)
 		}
 	}
 	if !first.IsZero() {
 		span.From = first
 		return span, true
 	}
-	before, remaining := node.At(span.From.Add(-time.Nanosecond)), Remaining(t, node.Name, span.Last())
+	before := node.At(span.From.Add(-time.Nanosecond))
 	return span, before != nil && !before.Spec.Unschedulable && len(remaining) > 0 &&
 		!slices.ContainsFunc(remaining, func(pod Pod) bool { return pod.Hold(t, span.Last()) == NotHeld })
 }

@@ -25,7 +25,7 @@ type Pod struct {
 func Remaining(t *timeline.Timeline, node string, at time.Time) []Pod {
 	var pods []Pod
 	for _, pod := range timeline.At(at, t.EverOn(node)) {
-		if pod.Spec.NodeName != node || !evicted(pod) {
+		if pod.Spec.NodeName != node || !timeline.Drainable(pod) {
 			continue
 		}
 		remaining := Pod{Pod: pod}
@@ -43,18 +43,11 @@ func Remaining(t *timeline.Timeline, node string, at time.Time) []Pod {
 func Departures(t *timeline.Timeline, node string, drain timeline.Span) []time.Time {
 	var times []time.Time
 	for _, left := range t.Departures(node, drain) {
-		pod := left.Series.AtOrFirst(drain.From)
-		if pod != nil && pod.UID == left.UID && pod.Spec.NodeName == node && evicted(pod) && (!left.Series.Changes[0].Time.After(drain.From) || !pod.CreationTimestamp.After(drain.From)) {
+		if left.Drained && !left.Arrived.After(drain.From) {
 			times = append(times, left.Time)
 		}
 	}
 	return times
-}
-
-// evicted leaves out what a drain skips: mirror pods and DaemonSets' running pods.
-func evicted(pod *corev1.Pod) bool {
-	_, mirror := pod.Annotations[corev1.MirrorPodAnnotationKey]
-	return !mirror && (timeline.PodFinished(pod) || !strings.HasPrefix(timeline.WorkloadOf(pod), "DaemonSet/"))
 }
 
 // Selects says whether a PDB covers a pod of its namespace.

@@ -3,6 +3,7 @@ package noise
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -18,6 +19,8 @@ type Repetition struct {
 	Times []Occasion
 	// Chronic is set for what was going on before the window already.
 	Chronic bool
+	// Mild is set for an event that is no Warning.
+	Mild bool
 }
 
 // Occasion is when a count was seen to rise, and by how much.
@@ -61,10 +64,12 @@ func Looping(c corev1.ContainerStatus) bool {
 func Events(t *timeline.Timeline, window timeline.Span, allowed []string, limit int) (all []Repetition) {
 	for _, series := range t.Repeated {
 		last := series.Changes[len(series.Changes)-1].Object
-		if int(timeline.EventCount(last)) < limit || slices.Contains(allowed, last.Reason) {
+		// A DaemonSet on many nodes has one such event for all the different pods that it creates.
+		mild := last.Type == corev1.EventTypeNormal
+		if int(timeline.EventCount(last)) < limit || slices.Contains(allowed, last.Reason) || (mild && strings.HasPrefix(last.Message, "(combined from similar events)")) {
 			continue
 		}
-		r, count := Repetition{Name: series.Namespace + "/" + series.Name}, 0
+		r, count := Repetition{Name: series.Namespace + "/" + series.Name, Mild: mild}, 0
 		for i, change := range series.Changes {
 			now := int(timeline.EventCount(change.Object))
 			first := timeline.Earliest(change.Object.FirstTimestamp.Time, change.Object.EventTime.Time)

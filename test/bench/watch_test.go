@@ -44,7 +44,7 @@ func BenchmarkWatchLargeLab(b *testing.B) {
 	patch := func(path, body string) {
 		must(c.Kubernetes.Discovery().RESTClient().Patch(types.MergePatchType).AbsPath(path).Body([]byte(body)).DoRaw(ctx))
 	}
-	patch("/apis/machineconfiguration.openshift.io/v1/machineconfigpools/worker", `{"spec":{"maxUnavailable":"10%"}}`)
+	patch("/apis/machineconfiguration.openshift.io/v1/machineconfigpools/worker", `{"spec":{"maxUnavailable":5}}`)
 
 	// The default budgets, since the lab's own are for six nodes.
 	watch := start(b, binary, "watch", "--kubeconfig", filepath.Join(dir, "kubeconfig")).says("waiting for an upgrade")
