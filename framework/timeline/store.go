@@ -104,7 +104,8 @@ func (s *Store[T]) add(namespace, name string, change Change[T]) *Series[T] {
 		s.byName[[2]string{namespace, name}] = series
 		s.byNamespace[namespace], s.unsorted[namespace] = append(s.byNamespace[namespace], series), true
 	}
-	series.Changes = append(series.unpacked().Changes, change)
+	series.unpacked()
+	series.Changes = append(series.Changes, change)
 	return series
 }
 

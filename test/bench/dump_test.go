@@ -6,9 +6,7 @@ import (
 	"bytes"
 	_ "embed"
 	"fmt"
-	"os/exec"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/upgradecheck/upgradecheck/test/internal/gather"
@@ -76,15 +74,15 @@ func BenchmarkExplainMustGather(b *testing.B) {
 			}
 		}
 		b.Run(fmt.Sprintf("%dMB-%dfiles", size/1e6, count), func(b *testing.B) {
-			var peak int64
+			var peak float64
 			for b.Loop() {
-				explain := exec.CommandContext(b.Context(), binary, "explain", dir)
-				if output, _ := explain.CombinedOutput(); !bytes.Contains(output, []byte("cause=OperatorUnhealthy")) {
-					b.Fatalf("%s", output)
+				p := start(b, binary, "explain", dir)
+				if p.report(); !strings.Contains(p.log(), "cause=OperatorUnhealthy") {
+					b.Fatal(p.log())
 				}
-				peak = max(peak, explain.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
+				peak = max(peak, p.peakMB())
 			}
-			b.ReportMetric(float64(peak)/1e3, "peak-MB")
+			b.ReportMetric(peak, "peak-MB")
 		})
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"testing"
@@ -46,10 +47,14 @@ type process struct {
 
 func start(b *testing.B, binary string, args ...string) *process {
 	b.Helper()
-	p := &process{Cmd: exec.CommandContext(b.Context(), binary, args...), b: b, dir: b.TempDir(), began: time.Now()}
+	p := &process{Cmd: exec.CommandContext(b.Context(), binary, args...), b: b, dir: b.TempDir()}
 	log := must(os.Create(filepath.Join(p.dir, "log")))
 	p.Env, p.Stdout, p.Stderr = append(os.Environ(), "ARTIFACT_DIR="+p.dir), log, log
 	p.Cancel = func() error { return p.Process.Signal(os.Interrupt) }
+	// Linux counts this process's own peak towards the child's, so it is set back first.
+	debug.FreeOSMemory()
+	must(0, os.WriteFile("/proc/self/clear_refs", []byte("5"), 0))
+	p.began = time.Now()
 	must(0, errors.Join(p.Start(), log.Close()))
 	b.Cleanup(func() { _ = p.Wait() }) // it may have been waited for
 	return p
@@ -82,7 +87,7 @@ func (p *process) report() (r report.Report) {
 	return r
 }
 
-// peakMB errs on the high side: Linux counts this process's own memory, at the time of the fork, towards the child's peak.
+// peakMB is resident memory, with the pages of the binary itself.
 func (p *process) peakMB() float64 {
 	return float64(p.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) * 1024 / 1e6
 }

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
-	"strings"
+	"slices"
 
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/cvo"
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/kube"
@@ -27,7 +27,8 @@ type operatorSettings struct {
 func RunPod(ctx context.Context, args []string) error {
 	var cvoSettings cvo.Settings
 	var settings operatorSettings
-	switch part, text := strings.Join(args[:min(len(args), 1)], ""), strings.Join(args[min(len(args), 1):min(len(args), 2)], ""); {
+	padded := slices.Concat(args, []string{"", ""})
+	switch part, text := padded[0], padded[1]; {
 	case part == "exit":
 	case part == "idle":
 		<-ctx.Done()

@@ -113,7 +113,7 @@ func (s story) record(t *testing.T) []byte {
 	for _, probe := range s.probes() {
 		add(offset(probe.To.Sub(epoch)), recording.Entry{Type: recording.TypeProbe, Probe: &probe})
 	}
-	s.sources.add(s.End, add)
+	s.add(s.End, add)
 	for kind, gap := range s.Gaps {
 		add(gap[1], recording.Entry{Type: recording.TypeGap, Gap: &recording.Gap{Kind: kind, From: gap[0].time(), To: gap[1].time(), Open: gap[1] == s.End}})
 	}

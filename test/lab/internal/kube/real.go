@@ -1,13 +1,15 @@
 package kube
 
 import (
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 )
 
 const (
 	// OwnedLabel is on all that the lab creates on a real cluster outside its own namespaces, and an annotation of the nodes.
 	OwnedLabel = "lab.upgradecheck.invalid/owned"
-	// ServiceAccount, and the ConfigMap of the same name with the API's authority, are in each namespace whose pods call the API.
+	// ServiceAccount is in each namespace whose pods call the API, with a ConfigMap of the same name for the API's authority.
 	ServiceAccount = "upgradecheck-lab"
 	// ImageFlag carries the image that a real pod stands for.
 	ImageFlag = "--release-image="
@@ -38,7 +40,7 @@ func (r *Real) Adapt(spec *corev1.PodSpec, args ...string) {
 	default:
 		args = []string{"lab", "pod", "idle"}
 	}
-	c.Image, c.ImagePullPolicy, c.Args = r.Image, corev1.PullIfNotPresent, append(args, ImageFlag+c.Image)
+	c.Image, c.ImagePullPolicy, c.Args = r.Image, corev1.PullIfNotPresent, slices.Concat(args, []string{ImageFlag + c.Image})
 	spec.HostNetwork, spec.AutomountServiceAccountToken, spec.TerminationGracePeriodSeconds = true, new(false), new(int64(10))
 	// Not for all taints: a pod that tolerated a cordon would come back to the node that is being drained.
 	for _, role := range []string{"control-plane", "master"} {
