@@ -49,6 +49,10 @@ func (t *Timeline) addPod(pod *corev1.Pod, deleted bool) {
 	if t.noteRestarts(series); before != nil && PodReady(pod) && !PodReady(before) {
 		forgetStart(series)
 	}
+	// Rules seldom look at users' healthy pods. A snapshot's are still to be given a past.
+	if PodReady(pod) && t.Watched() {
+		packPods(series, !Platform(pod.Namespace))
+	}
 }
 
 // Departure is a pod's going away from its node.
@@ -68,29 +72,19 @@ func (t *Timeline) depart(series *Series[corev1.Pod], pod *corev1.Pod) {
 	}
 	left.Evicted = Earliest(series.Since(t.End, func(p *corev1.Pod) bool { return p.DeletionTimestamp != nil }), t.End)
 	t.pods.left[node] = append(t.pods.left[node], left)
-	// The cluster-version operator's few pods are read in every round.
-	if put(&t.Pods, pod, pod, t.End, true); pod.Namespace != "openshift-cluster-version" {
-		pack(series)
-	}
+	packPods(put(&t.Pods, pod, pod, t.End, true), true)
 }
 
-// pack keeps a departed pod in a quarter of the memory, until a diagnosis looks back at it.
-func pack(series *Series[corev1.Pod]) {
-	packed := make([][]byte, len(series.Changes))
-	for i, change := range series.Changes {
-		if !change.Deleted || i == 0 {
-			packed[i], _ = change.Object.Marshal() // it has no field that can fail
-		}
-		series.Changes[i].Object = nil
+// packPods packs the earlier versions, and perhaps the latest. The cluster-version operator's few pods are read in every round, and stay as they are.
+func packPods(series *Series[corev1.Pod], latest bool) {
+	if series.Namespace == "openshift-cluster-version" {
+		return
 	}
-	series.unpack = func() {
-		var pod *corev1.Pod
-		for i := range packed {
-			if packed[i] != nil {
-				pod = &corev1.Pod{}
-				_ = pod.Unmarshal(packed[i]) // we made it
-			}
-			series.Changes[i].Object = pod
+	for i := range series.Changes {
+		if change := &series.Changes[i]; change.Deleted {
+			change.Object = nil
+		} else if latest || i < len(series.Changes)-1 {
+			change.pack()
 		}
 	}
 }
@@ -118,22 +112,25 @@ func (p podIndex) share(pod, before *corev1.Pod) {
 // forgetStart leaves one version for all of an uneventful start, once the pod is ready.
 func forgetStart(series *Series[corev1.Pod]) {
 	changes, ready := series.Changes, len(series.Changes)-1
+	follows := func(i int) bool {
+		return i > 0 && !changes[i-1].Deleted && changes[i-1].object().UID == changes[ready].Object.UID
+	}
 	first := ready
-	for first > 0 && changes[first-1].Object.UID == changes[ready].Object.UID && starting(changes[first-1].Object, changes[first].Time.Sub(changes[first-1].Time)) {
+	for follows(first) && starting(changes[first-1].object(), changes[first].Time.Sub(changes[first-1].Time)) {
 		first--
 	}
-	if first > 0 && changes[first-1].Object.UID == changes[ready].Object.UID {
+	if follows(first) {
 		return // it has been ready before, or has had trouble
 	}
-	if first+1 < ready && changes[first].Object.Spec.NodeName == "" {
+	if first+1 < ready && changes[first].object().Spec.NodeName == "" {
 		if changes[first+1].Time.Sub(changes[first].Time) < time.Second {
-			changes[first].Object = changes[first+1].Object
+			changes[first].Object, changes[first].packed = changes[first+1].object(), ""
 		} else {
 			first++
 		}
 	}
 	if first+1 < ready {
-		series.Changes = slices.Delete(changes, first+1, ready)
+		series.Changes = slices.Concat(changes[:first+1], changes[ready:])
 	}
 }
 

@@ -43,8 +43,8 @@ func (t *Timeline) noteRestarts(series *Series[corev1.Pod]) {
 	}
 	n := len(series.Changes)
 	pod, before := series.Changes[n-1].Object, map[string]int32{}
-	if n > 1 && series.Changes[n-2].Object.UID == pod.UID {
-		for _, c := range Containers(series.Changes[n-2].Object) {
+	if n > 1 && !series.Changes[n-2].Deleted && series.Changes[n-2].object().UID == pod.UID {
+		for _, c := range Containers(series.Changes[n-2].object()) {
 			before[c.Name] = c.RestartCount
 		}
 	} else if !t.HasAll("Pod") {

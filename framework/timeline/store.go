@@ -9,25 +9,41 @@ import (
 
 // Change is one version of an object, and when it was seen.
 type Change[T any] struct {
-	Time    time.Time
+	Time time.Time
+	// Object is nil for a version that is packed. The methods of Series read those too.
 	Object  *T
 	Deleted bool
+	packed  string
+}
+
+// packable is every type of Kubernetes's own.
+type packable interface {
+	Marshal() ([]byte, error)
+	Unmarshal([]byte) error
+}
+
+// pack keeps a version that is seldom read in a quarter of the memory.
+func (c *Change[T]) pack() {
+	if c.Object != nil {
+		encoded, _ := any(c.Object).(packable).Marshal() // it has no field that can fail
+		c.Object, c.packed = nil, string(encoded)
+	}
+}
+
+// object gives a packed version as a copy, so that a look back costs no lasting memory.
+func (c *Change[T]) object() *T {
+	if c.packed == "" {
+		return c.Object
+	}
+	object := new(T)
+	_ = any(object).(packable).Unmarshal([]byte(c.packed)) // we made it
+	return object
 }
 
 // Series is the history of one name.
 type Series[T any] struct {
 	Namespace, Name string
-	// Changes have no objects while the series is packed. Its methods unpack it.
-	Changes []Change[T]
-	unpack  func()
-}
-
-func (s *Series[T]) unpacked() *Series[T] {
-	if unpack := s.unpack; unpack != nil {
-		s.unpack = nil
-		unpack()
-	}
-	return s
+	Changes         []Change[T]
 }
 
 // At returns the object as it was at a time, or nil if it did not exist.
@@ -36,7 +52,7 @@ func (s *Series[T]) At(t time.Time) *T {
 	if i < 0 || s.Changes[i].Deleted {
 		return nil
 	}
-	return s.unpacked().Changes[i].Object
+	return s.Changes[i].object()
 }
 
 // index is that of the last change up to a time, or -1.
@@ -56,11 +72,11 @@ func (s *Series[T]) AtOrFirst(t time.Time) *T {
 func (s *Series[T]) Spans(end time.Time, holds func(*T) bool) []Span {
 	var spans []Span
 	open := false
-	for _, change := range s.unpacked().Changes {
+	for _, change := range s.Changes {
 		if change.Time.After(end) {
 			break
 		}
-		switch now := !change.Deleted && holds(change.Object); {
+		switch now := !change.Deleted && holds(change.object()); {
 		case now && !open:
 			spans, open = append(spans, Span{From: change.Time, To: end, Open: true}), true
 		case !now && open:
@@ -81,7 +97,7 @@ func (s *Series[T]) First(window Span, holds func(*T) bool) time.Time {
 // Since is when a condition that holds at a time was first seen to, or zero if it does not hold.
 func (s *Series[T]) Since(t time.Time, holds func(*T) bool) time.Time {
 	var since time.Time
-	for i := s.index(t); i >= 0 && !s.Changes[i].Deleted && holds(s.unpacked().Changes[i].Object); i-- {
+	for i := s.index(t); i >= 0 && !s.Changes[i].Deleted && holds(s.Changes[i].object()); i-- {
 		since = s.Changes[i].Time
 	}
 	return since
@@ -104,7 +120,6 @@ func (s *Store[T]) add(namespace, name string, change Change[T]) *Series[T] {
 		s.byName[[2]string{namespace, name}] = series
 		s.byNamespace[namespace], s.unsorted[namespace] = append(s.byNamespace[namespace], series), true
 	}
-	series.unpacked()
 	series.Changes = append(series.Changes, change)
 	return series
 }

@@ -153,7 +153,10 @@ func (t *Timeline) addEvent(event *corev1.Event, deleted bool) {
 		key := corev1.ObjectReference{Kind: about.Kind, Namespace: event.Namespace, Name: about.Name}
 		t.eventsAbout[key] = append(t.eventsAbout[key], series)
 	}
-	t.noteRepeats(series)
+	// Only the platform's events are counted over time, and so read in every round.
+	if t.noteRepeats(series); !t.repeated[series] && !Platform(event.Namespace) && len(series.Changes) > 1 {
+		series.Changes[len(series.Changes)-2].pack()
+	}
 }
 
 // EventsAbout lists those of one object, in its own namespace.
@@ -183,7 +186,7 @@ func (t *Timeline) addObject(object recording.Object, deleted bool) {
 	case *corev1.Namespace:
 		put(&t.Namespaces, o, o, t.End, deleted)
 	case *corev1.Node:
-		put(&t.Nodes, o, o, t.End, deleted)
+		t.addNode(o, deleted)
 	case *corev1.Pod:
 		t.addPod(o, deleted)
 	case *corev1.Event:
@@ -196,8 +199,7 @@ func (t *Timeline) addObject(object recording.Object, deleted bool) {
 			put(&t.Leases, o, o, t.End, deleted)
 		}
 	case *appsv1.Deployment, *appsv1.DaemonSet, *appsv1.StatefulSet:
-		w := NewWorkload(o)
-		t.Workloads.add(w.Namespace, w.Key(), Change[Workload]{Time: t.End, Object: w, Deleted: deleted})
+		t.addWorkload(NewWorkload(o), deleted)
 	case *admissionv1.ValidatingWebhookConfiguration:
 		put(&t.ValidatingWebhooks, o, o, t.End, deleted)
 	case *admissionv1.MutatingWebhookConfiguration:

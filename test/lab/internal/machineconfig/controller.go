@@ -145,29 +145,34 @@ func (c *Controller) syncPool(ctx context.Context, pool *mcfgv1.MachineConfigPoo
 		}
 		*pool = *updated
 	}
-	nodes := slices.DeleteFunc(c.Cluster.AllNodes(), func(node *corev1.Node) bool {
-		return PoolOf(node.Labels) != pool.Name || node.Annotations[currentConfig] == ""
-	})
-	slices.SortFunc(nodes, func(a, b *corev1.Node) int { return strings.Compare(a.Name, b.Name) })
-
 	have := pool.Status.DeepCopy()
-	setStatus(pool, nodes)
+	setStatus(pool, c.members(pool.Name))
 	if !equality.Semantic.DeepEqual(*have, pool.Status) {
 		if _, err := client.UpdateStatus(ctx, pool, metav1.UpdateOptions{}); err != nil {
 			return err
 		}
 	}
 	if !pool.Spec.Paused {
-		c.startNodes(ctx, pool, nodes, release)
+		c.startNodes(ctx, pool, release)
 	}
 	return nil
 }
 
+func (c *Controller) members(pool string) []*corev1.Node {
+	nodes := slices.DeleteFunc(c.Cluster.AllNodes(), func(node *corev1.Node) bool {
+		return PoolOf(node.Labels) != pool || node.Annotations[currentConfig] == ""
+	})
+	slices.SortFunc(nodes, func(a, b *corev1.Node) int { return strings.Compare(a.Name, b.Name) })
+	return nodes
+}
+
 // startNodes begins as many updates as maxUnavailable leaves room for. A node
 // that someone else cordoned uses that room up, without any error.
-func (c *Controller) startNodes(ctx context.Context, pool *mcfgv1.MachineConfigPool, nodes []*corev1.Node, release payload.Release) {
+func (c *Controller) startNodes(ctx context.Context, pool *mcfgv1.MachineConfigPool, release payload.Release) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	// Read under the lock, or a node that has just finished would look interrupted, and reboot again.
+	nodes := c.members(pool.Name)
 	room, _ := intstr.GetScaledValueFromIntOrPercent(intstr.ValueOrDefault(pool.Spec.MaxUnavailable, intstr.FromInt32(1)), len(nodes), false)
 	room = max(room, 1)
 	var candidates, interrupted []string
