@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -76,6 +77,9 @@ func (a *app) loadConfig(base config.Config) (config.Config, error) {
 func (a *app) publish(r *report.Report, recorded bool) error {
 	var paths []string
 	var saveErr, printErr error
+	if recorded {
+		debug.FreeOSMemory() // or the reports' large buffers come on top of the run's peak
+	}
 	if a.artifactDir != "" {
 		paths, saveErr = r.Save(a.artifactDir, a.formats)
 	}

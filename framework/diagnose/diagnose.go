@@ -60,7 +60,8 @@ func Explain(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrad
 }
 
 func (d *Diagnosis) index(cause Cause) int {
-	return slices.IndexFunc(d.Causes, func(c Cause) bool { return c.Key() == cause.Key() })
+	key := cause.Key()
+	return slices.IndexFunc(d.Causes, func(c Cause) bool { return c.Key() == key })
 }
 
 // holdsUp tells what the upgrade waits for from what it only suffers.

@@ -73,6 +73,7 @@ func (t *Timeline) depart(series *Series[corev1.Pod], pod *corev1.Pod) {
 	left.Evicted = Earliest(series.Since(t.End, func(p *corev1.Pod) bool { return p.DeletionTimestamp != nil }), t.End)
 	t.pods.left[node] = append(t.pods.left[node], left)
 	packPods(put(&t.Pods, pod, pod, t.End, true), true)
+	compress(series.Changes)
 }
 
 // packPods packs the earlier versions, and perhaps the latest. The cluster-version operator's few pods are read in every round, and stay as they are.
@@ -124,7 +125,7 @@ func forgetStart(series *Series[corev1.Pod]) {
 	}
 	if first+1 < ready && changes[first].object().Spec.NodeName == "" {
 		if changes[first+1].Time.Sub(changes[first].Time) < time.Second {
-			changes[first].Object, changes[first].packed = changes[first+1].object(), ""
+			changes[first].Object, changes[first].packed = changes[first+1].object(), packing{}
 		} else {
 			first++
 		}

@@ -13,31 +13,7 @@ type Change[T any] struct {
 	// Object is nil for a version that is packed. The methods of Series read those too.
 	Object  *T
 	Deleted bool
-	packed  string
-}
-
-// packable is every type of Kubernetes's own.
-type packable interface {
-	Marshal() ([]byte, error)
-	Unmarshal([]byte) error
-}
-
-// pack keeps a version that is seldom read in a quarter of the memory.
-func (c *Change[T]) pack() {
-	if c.Object != nil {
-		encoded, _ := any(c.Object).(packable).Marshal() // it has no field that can fail
-		c.Object, c.packed = nil, string(encoded)
-	}
-}
-
-// object gives a packed version as a copy, so that a look back costs no lasting memory.
-func (c *Change[T]) object() *T {
-	if c.packed == "" {
-		return c.Object
-	}
-	object := new(T)
-	_ = any(object).(packable).Unmarshal([]byte(c.packed)) // we made it
-	return object
+	packed  packing
 }
 
 // Series is the history of one name.
