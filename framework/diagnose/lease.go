@@ -152,10 +152,10 @@ func (s scene) controllerManager() (Cause, bool) {
 		cause.Chain = append(cause.Chain, s.link(s.cli("get deployments,daemonsets -A -o wide"), "status.observedGeneration is behind metadata.generation",
 			"No controller has acted on the change to %s for %s.", words.List(ignored), s.age(since)))
 	}
-	renewed, known := s.lastRenewal(lease)
+	renewed, expected, known := s.lastRenewal(lease)
 	switch {
 	case known && !renewed.IsZero():
-		cause.since = renewed
+		cause.since = expected
 		cause.Chain = append(cause.Chain, s.link(s.get(lease), "renewTime does not move", "The controller manager's lease has not been renewed for %s.", s.age(renewed)))
 	case !known && len(ignored) >= 2:
 		cause.Confidence, cause.Missing = Likely, "the controller manager's lease: "+s.get(lease)
@@ -174,18 +174,36 @@ func (s scene) controllerManager() (Cause, bool) {
 	return cause, true
 }
 
-// lastRenewal is when an expired lease was last seen renewed. It is zero for one that is live.
-func (s scene) lastRenewal(ref Ref) (renewed time.Time, known bool) {
+// lastRenewal is when an expired lease was last seen renewed, and from when a renewal could be expected. Both are zero for one that is live.
+func (s scene) lastRenewal(ref Ref) (renewed, expected time.Time, known bool) {
 	series := s.t.Leases.Series(ref.Namespace, ref.Name)
 	lease := series.At(s.at)
 	if lease == nil {
-		return time.Time{}, false
+		return time.Time{}, time.Time{}, false
 	}
 	renewed = series.Since(s.at, func(l *coordinationv1.Lease) bool { return l.Spec.RenewTime.Equal(lease.Spec.RenewTime) })
-	silence := timeline.Span{From: renewed, To: s.at}
-	seen := silence.Length() - timeline.Total(timeline.Within(silence, s.t.Gaps("Lease", silence)))
-	if seen <= time.Duration(ptr.Deref(lease.Spec.LeaseDurationSeconds, 0))*time.Second || !s.lasting(renewed) {
-		return time.Time{}, true
+	duration := time.Duration(ptr.Deref(lease.Spec.LeaseDurationSeconds, 0)) * time.Second
+	// An outage of the API can cost a holder its lease, and its successor then waits a whole one out.
+	expected = renewed
+	for _, outage := range s.apiOutages(timeline.Span{From: renewed, To: s.at}) {
+		if outage.From.Before(expected.Add(duration)) {
+			expected = outage.To.Add(duration)
+		}
 	}
-	return renewed, true
+	silence := timeline.Span{From: timeline.Earliest(expected, s.at), To: s.at}
+	if seen := silence.Length() - timeline.Total(timeline.Within(silence, s.t.Gaps("Lease", silence))); seen <= duration || !s.lasting(expected) {
+		return time.Time{}, time.Time{}, true
+	}
+	return renewed, expected, true
+}
+
+func (s scene) apiOutages(window timeline.Span) (spans []timeline.Span) {
+	for _, backend := range availability.Measure(s.t, window) {
+		for _, outage := range backend.Outages {
+			if backend.Name == recording.KubeAPI {
+				spans = append(spans, outage.Span)
+			}
+		}
+	}
+	return timeline.Merge(spans)
 }
