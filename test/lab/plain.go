@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -32,9 +33,9 @@ func (l *Lab) installPlain(ctx context.Context, cluster *kube.Cluster) error {
 	if err := errors.Join(budgetErr, proxyErr, cluster.ApplyDeployment(installing, kube.Deployment(namespace, dns, 2, kube.PodTemplate(dns, payload.ComponentImage(dns, "1.0"), "")))); err != nil {
 		return err
 	}
-	servers := payload.Initial.Kubernetes
+	installed := &versions{servers: payload.Initial.Kubernetes, kubelets: map[string]string{}}
 	l.outside.Go(func() {
-		wait.UntilWithContext(ctx, func(ctx context.Context) { servers = l.upgradeNodes(ctx, cluster, servers) }, kube.Tick)
+		wait.UntilWithContext(ctx, func(ctx context.Context) { l.upgradeNodes(ctx, cluster, installed) }, kube.Tick)
 	})
 	return kube.Until(installing, func() error {
 		budget, err := cluster.PolicyV1().PodDisruptionBudgets(namespace).Get(installing, dns, metav1.GetOptions{})
@@ -45,21 +46,27 @@ func (l *Lab) installPlain(ctx context.Context, cluster *kube.Cluster) error {
 	})
 }
 
-// upgradeNodes restarts each annotated node on its new kubelet. The first control-plane node takes the servers with it, whose version is returned.
-func (l *Lab) upgradeNodes(ctx context.Context, cluster *kube.Cluster, servers string) string {
+// versions are what upgradeNodes has installed. The cache cannot say: it lags for seconds once the API servers are replaced.
+type versions struct {
+	servers  string
+	kubelets map[string]string
+}
+
+// upgradeNodes restarts each annotated node on its new kubelet, once. The first control-plane node takes the servers with it.
+func (l *Lab) upgradeNodes(ctx context.Context, cluster *kube.Cluster, installed *versions) {
 	for _, node := range cluster.AllNodes() {
 		version := strings.TrimPrefix(node.Annotations[upgradeAnnotation], "v")
 		binDir, known := l.binDirs[version]
-		if !known || node.Status.NodeInfo.KubeletVersion == "v"+version || !kube.NodeReady(node) {
+		if !known || cmp.Or(installed.kubelets[node.Name], payload.Initial.Kubernetes) == version || !kube.NodeReady(node) {
 			continue
 		}
-		if machineconfig.PoolOf(node.Labels) == "master" && servers != version {
+		if machineconfig.PoolOf(node.Labels) == "master" && installed.servers != version {
 			if errors.Join(l.controlPlane.RollAPIServers(ctx, binDir, func(int) {}), l.rollControllerManager(ctx, cluster.Clients, binDir), l.controlPlane.RollScheduler(ctx, binDir)) != nil {
-				return servers // tried again on the next pass
+				return // tried again on the next pass
 			}
-			servers = version
+			installed.servers = version
 		}
 		_ = l.kubelet.Reboot(ctx, node.Name, version) // it fails only when the lab ends
+		installed.kubelets[node.Name] = version
 	}
-	return servers
 }
