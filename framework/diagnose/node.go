@@ -39,6 +39,9 @@ func (s scene) nodeDown(name string) Cause {
 	ready := timeline.NodeReadiness(node)
 	cause.since = began(series, s.at, timeline.NodeUnready, ready.LastTransitionTime.Time)
 	how := ""
+	if last := series.At(s.t.End); last != nil && !timeline.NodeUnready(last) {
+		cause.Summary = "node " + name + " was not ready for a time"
+	}
 	if drain.Managed(node) && drain.Updating(node) && !drain.Draining(node) {
 		cause.Summary, how = "node "+name+" has not come back from its reboot", ", since it went down for its update"
 		if !s.violation.Open {
