@@ -60,16 +60,28 @@ func (s scene) leftWaiting(node drain.Node) (causes []Cause) {
 	if s.at.Sub(last.To) > s.config.Patience.Duration {
 		return nil
 	}
+	left := drain.Remaining(s.t, node.Name, s.at)
 	s.at = timeline.Earliest(s.at, last.Last())
 	s.violation.Span = timeline.Span{From: last.From, To: s.at, Open: true}
 	for _, pod := range drain.Remaining(s.t, node.Name, s.at) {
+		if !slices.ContainsFunc(left, func(p drain.Pod) bool { return podRef(p.Pod) == podRef(pod.Pod) && p.UID == pod.UID }) {
+			continue // it went before the command ended
+		}
 		// A PDB is at zero for a moment in every healthy drain, so the command has to have complained or the hold to have lasted.
-		named := mentions(s.t.Command.Tail, pod.Name) && strings.Contains(s.t.Command.Tail, "error when")
-		if named || pod.Hold(s.t, s.at) >= drain.Impossible || s.violation.Length() >= s.config.Patience.Duration {
+		if s.complainedOf(pod) || pod.Hold(s.t, s.at) >= drain.Impossible || s.violation.Length() >= s.config.Patience.Duration {
 			return slices.DeleteFunc(s.drain(node.Name), func(c Cause) bool { return c.Code == DrainBlocked })
 		}
 	}
 	return nil
+}
+
+// complainedOf says whether the command logged an error about the step that a pod is at: its eviction, or its termination.
+func (s scene) complainedOf(pod drain.Pod) bool {
+	complaint := "error when evicting"
+	if pod.DeletionTimestamp != nil {
+		complaint = "error when waiting"
+	}
+	return s.drainerLine(pod.Spec.NodeName, func(line string) bool { return strings.Contains(line, complaint) && mentions(line, pod.Name) }) != ""
 }
 
 // versionNotReached is about a node or, with no name, an API server.
