@@ -62,14 +62,18 @@ func TestAnImpossibleBudgetIsNamedOnAPlainCluster(t *testing.T) {
 	l, script := plainLab(t, "--scenario", "budget-impossible")
 	budget := must(lab.Culprit("budget-impossible", 1)) + "-pdb1"
 	l.start("preflight").exits(1).says("cause=BudgetImpossible").says(budget)
-	for command, how := range map[string]string{script: "nothing has progressed", "DRAIN_TIMEOUT=8s " + script: "exit status 1"} {
-		p := l.start("run", "--upgrade-command", command).exits(1).wantCauses(diagnose.BudgetImpossible).wantCheck("command succeeds", invariant.Fail, how)
+	namesTheBudget := func(p *process, how string) {
+		t.Helper()
+		p.exits(1).wantCauses(diagnose.BudgetImpossible).wantCheck("command succeeds", invariant.Fail, how)
 		if cause := p.report().Causes[0]; cause.Subject.Name != budget || !strings.Contains(cause.Remedy, "kubectl -n") || cause.Healed {
 			t.Errorf("%+v", cause)
 		}
 		p.keepsPromises()
 		l.tool("kubectl", "uncordon", "-l", corev1.LabelOSStable)
 	}
+	// The first run replaces the servers, which can take longer than the stall timeout that ends the second.
+	namesTheBudget(l.start("run", "--upgrade-command", "DRAIN_TIMEOUT=20s "+script, "--config", l.configWith(roomyBudgets)), "exit status 1")
+	namesTheBudget(l.start("run", "--upgrade-command", script), "nothing has progressed")
 }
 
 func TestACommandThatHangsIsEndedWithItsChildren(t *testing.T) {

@@ -61,9 +61,8 @@ func (l *standingLab) tool(program string, args ...string) string {
 	return strings.TrimSpace(string(said))
 }
 
-// patient widens the budgets for a test that is about none of them, and that runs more at once than a scenario does.
-func (l *standingLab) patient() *standingLab {
-	must(0, os.Rename(l.configWith(`
+// roomyBudgets hold on a busy machine too.
+const roomyBudgets = `
 stallTimeout: 5m
 patience: 1m
 budgets:
@@ -73,7 +72,11 @@ budgets:
   poolRound: 2m
   unhealthy: 1m
   disruption: {warn: 3s, fail: 5s}
-  recovery: 1m`), filepath.Join(l.dir, "config.yaml")))
+  recovery: 1m`
+
+// patient widens the budgets for a test that is about none of them, and that runs more at once than a scenario does.
+func (l *standingLab) patient() *standingLab {
+	must(0, os.Rename(l.configWith(roomyBudgets), filepath.Join(l.dir, "config.yaml")))
 	return l
 }
 
