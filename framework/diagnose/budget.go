@@ -21,7 +21,7 @@ func budgetRef(budget *policyv1.PodDisruptionBudget) Ref {
 
 // holds explains the PDBs that would stop a drain of a node that is not draining yet.
 func (s scene) holds(node string) (causes []Cause) {
-	for _, pod := range drain.Remaining(s.t, node, s.at) {
+	for _, pod := range drain.MaybeHeld(s.t, node, s.at) {
 		for _, cause := range s.held(pod) {
 			cause.Summary += ", which would block the drain of " + node
 			cause.Affected = union(cause.Affected, nodeRef(node))

@@ -189,8 +189,9 @@ func (s scene) evictionDenied(pod *corev1.Pod, hook webhook, logged string) Caus
 // withUpcoming adds, to the causes of a blocked drain, what is sure to block
 // the nodes that have yet to be drained, so that nobody finds them one by one.
 func (s scene) withUpcoming(causes []Cause) []Cause {
+	poolOf := drain.PoolFinder(s.t, s.at)
 	for _, node := range timeline.At(s.at, s.t.Nodes.In("")) {
-		pool := drain.PoolOf(s.t, node, s.at)
+		pool := poolOf(node)
 		if !s.violation.Open || pool == nil || pool.Spec.Paused || drain.Updating(node) || drain.Annotation(node, "currentConfig") == pool.Spec.Configuration.Name {
 			continue
 		}

@@ -23,8 +23,25 @@ type Pod struct {
 
 // Remaining lists the pods that a drain of a node would have to remove at a time.
 func Remaining(t *timeline.Timeline, node string, at time.Time) []Pod {
+	return remainingOf(t, t.EverOn(node), node, at)
+}
+
+// MaybeHeld is Remaining without the namespaces whose PDBs hold nothing. It is
+// asked of every node, and unpacking every pod of a large cluster is slow.
+func MaybeHeld(t *timeline.Timeline, node string, at time.Time) []Pod {
+	return remainingOf(t, slices.DeleteFunc(slices.Clone(t.EverOn(node)), func(pod *timeline.Series[corev1.Pod]) bool {
+		budgets := timeline.At(at, t.Budgets.In(pod.Namespace))
+		return len(budgets) == 0 || (len(budgets) == 1 && budgets[0].Status.DisruptionsAllowed > 0 && !stale(budgets[0]))
+	}), node, at)
+}
+
+func stale(budget *policyv1.PodDisruptionBudget) bool {
+	return budget.Status.ObservedGeneration < budget.Generation
+}
+
+func remainingOf(t *timeline.Timeline, candidates []*timeline.Series[corev1.Pod], node string, at time.Time) []Pod {
 	var pods []Pod
-	for _, pod := range timeline.At(at, t.EverOn(node)) {
+	for _, pod := range timeline.At(at, candidates) {
 		if pod.Spec.NodeName != node || !timeline.Drainable(pod) {
 			continue
 		}
@@ -86,7 +103,7 @@ func (p Pod) Hold(t *timeline.Timeline, at time.Time) Hold {
 		return NotHeld
 	}
 	switch {
-	case status.ObservedGeneration < budget.Generation:
+	case stale(budget):
 		return Exhausted
 	case status.DisruptionsAllowed > 0:
 		return NotHeld

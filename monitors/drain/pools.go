@@ -103,21 +103,35 @@ func MaxUnavailable(pool *mcfgv1.MachineConfigPool) int {
 
 // PoolOf finds a node's pool, or nil: master beats a custom pool, which beats worker.
 func PoolOf(t *timeline.Timeline, node *corev1.Node, at time.Time) *mcfgv1.MachineConfigPool {
-	var found *mcfgv1.MachineConfigPool
-	for _, pool := range timeline.At(at, t.Pools.In("")) {
-		selector, err := metav1.LabelSelectorAsSelector(pool.Spec.NodeSelector)
-		if err == nil && !selector.Empty() && selector.Matches(labels.Set(node.Labels)) && (found == nil || found.Name == "worker" || pool.Name == "master") {
-			found = pool
+	return PoolFinder(t, at)(node)
+}
+
+// PoolFinder is PoolOf for many nodes: it parses each pool's selector once.
+func PoolFinder(t *timeline.Timeline, at time.Time) func(*corev1.Node) *mcfgv1.MachineConfigPool {
+	pools := timeline.At(at, t.Pools.In(""))
+	selectors := make([]labels.Selector, len(pools))
+	for i, pool := range pools {
+		selectors[i] = labels.Nothing()
+		if selector, err := metav1.LabelSelectorAsSelector(pool.Spec.NodeSelector); err == nil && !selector.Empty() {
+			selectors[i] = selector
 		}
 	}
-	return found
+	return func(node *corev1.Node) (found *mcfgv1.MachineConfigPool) {
+		for i, pool := range pools {
+			if selectors[i].Matches(labels.Set(node.Labels)) && (found == nil || found.Name == "worker" || pool.Name == "master") {
+				found = pool
+			}
+		}
+		return found
+	}
 }
 
 // Members lists a pool's nodes.
 func Members(t *timeline.Timeline, pool string, at time.Time) []*corev1.Node {
 	var members []*corev1.Node
+	poolOf := PoolFinder(t, at)
 	for _, node := range timeline.At(at, t.Nodes.In("")) {
-		if own := PoolOf(t, node, at); own != nil && own.Name == pool {
+		if own := poolOf(node); own != nil && own.Name == pool {
 			members = append(members, node)
 		}
 	}
