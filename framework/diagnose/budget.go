@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -113,11 +114,13 @@ func (s scene) overlap(pod drain.Pod) Cause {
 
 // exhausted follows a PDB at zero to the pods that it misses, which may be on any node.
 func (s scene) exhausted(blocked *corev1.Pod, budget *policyv1.PodDisruptionBudget) (causes []Cause) {
-	peers := slices.DeleteFunc(timeline.At(s.at, s.t.Pods.In(budget.Namespace)), func(pod *corev1.Pod) bool {
-		return !drain.Selects(budget, pod) || timeline.PodReady(pod) || timeline.PodFinished(pod) || pod.DeletionTimestamp != nil
-	})
-	if len(peers) > 1 {
-		peers = slices.DeleteFunc(peers, func(pod *corev1.Pod) bool { return pod.Name == blocked.Name })
+	peers := s.unreadyPeers(blocked, budget)
+	if before, ok := s.beforeReplacement(blocked, budget, peers); ok {
+		causes = before.exhausted(blocked, budget)
+		for i := range causes {
+			causes[i].Healed = true
+		}
+		return causes
 	}
 	for _, peer := range peers {
 		cause, ok := s.beneath(peer)
@@ -147,6 +150,36 @@ func (s scene) exhausted(blocked *corev1.Pod, budget *policyv1.PodDisruptionBudg
 		Missing: "why it has too few pods: " + s.cli("-n %s get events", budget.Namespace),
 		Remedy:  "get the workload's missing pods created; leave the PDB alone, since it protects the last healthy ones",
 	}}
+}
+
+func (s scene) unreadyPeers(blocked *corev1.Pod, budget *policyv1.PodDisruptionBudget) []*corev1.Pod {
+	peers := slices.DeleteFunc(timeline.At(s.at, s.t.Pods.In(budget.Namespace)), func(pod *corev1.Pod) bool {
+		return !drain.Selects(budget, pod) || timeline.PodReady(pod) || timeline.PodFinished(pod) || pod.DeletionTimestamp != nil
+	})
+	if len(peers) > 1 {
+		peers = slices.DeleteFunc(peers, func(pod *corev1.Pod) bool { return pod.Name == blocked.Name })
+	}
+	return peers
+}
+
+// beforeReplacement is an earlier scene of the same drain, if the peers that were unready then have
+// been deleted and those in their place have only just been made. These are the recovery, not the cause.
+func (s scene) beforeReplacement(blocked *corev1.Pod, budget *policyv1.PodDisruptionBudget, peers []*corev1.Pod) (scene, bool) {
+	began := s.t.Nodes.Series("", blocked.Spec.NodeName).Since(s.at, drain.Draining)
+	if began.IsZero() || len(peers) == 0 || s.t.Snapshot() {
+		return s, false
+	}
+	alive := func(pod *corev1.Pod) time.Time {
+		return s.t.Pods.Series(pod.Namespace, pod.Name).Since(s.at, func(p *corev1.Pod) bool { return p.UID == pod.UID && p.DeletionTimestamp == nil })
+	}
+	before, whole := s, s
+	whole.violation.Span = timeline.Span{From: began, To: s.at, Open: true}
+	if slices.ContainsFunc(peers, func(peer *corev1.Pod) bool { return whole.lasting(alive(peer)) || s.trouble(peer).hard }) {
+		return s, false
+	}
+	before.at = began.Add(s.at.Sub(began) / 2)
+	earlier := before.unreadyPeers(blocked, budget)
+	return before, len(earlier) > 0 && !slices.ContainsFunc(earlier, func(pod *corev1.Pod) bool { return !alive(pod).IsZero() })
 }
 
 func (s scene) peerUnready(peer *corev1.Pod, budget *policyv1.PodDisruptionBudget) Cause {

@@ -242,7 +242,7 @@ func (s scene) complete(causes []Cause) []Cause {
 	for i := range under(causes, s.faultLink()...) {
 		c := &causes[i]
 		// A request that we withdrew is as blocked as ever.
-		c.Healed = !s.violation.Open && (s.violation.Topic != invariant.Request || !hop.Accepted.IsZero())
+		c.Healed = c.Healed || (!s.violation.Open && (s.violation.Topic != invariant.Request || !hop.Accepted.IsZero()))
 		c.Preexisting = !hop.Requested.IsZero() && ((!c.since.IsZero() && c.since.Before(hop.Requested)) ||
 			slices.ContainsFunc(s.t.Preflight, func(f recording.Finding) bool {
 				return f.Code == string(c.Code) && c.Subject == Ref{f.Kind, f.Namespace, f.Name}
