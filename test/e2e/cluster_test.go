@@ -135,7 +135,7 @@ func realCRDs(t *testing.T) (args []string) {
 
 func TestRunAndWatchWithTheRealCRDs(t *testing.T) {
 	t.Parallel()
-	l := labUp(t, realCRDs(t)...)
+	l := labUp(t, realCRDs(t)...).patient()
 	l.serves("v1.33.4")
 
 	nobody, err := clientcmd.LoadFromFile(filepath.Join(l.dir, "kubeconfig"))
