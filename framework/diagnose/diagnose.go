@@ -15,6 +15,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/panics"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/monitors/drain"
 	"github.com/upgradecheck/upgradecheck/monitors/operators"
 )
 
@@ -161,8 +162,17 @@ func investigate(s scene) []Cause {
 			best = causes
 		}
 	}
-	if onset := look(v.From); depth(onset) == deep && depth(best) < deep {
-		return onset
+	edges := []time.Time{v.From}
+	if left := drain.Departures(s.t, v.Name, v.Span); v.Topic == invariant.Drain && len(left) > 0 {
+		// The last pod to leave is the one that the drain waited for.
+		edges = append(edges, left[len(left)-1].Add(-time.Nanosecond))
+	}
+	for _, at := range edges {
+		if depth(best) < deep {
+			if causes := look(at); depth(causes) == deep {
+				return causes
+			}
+		}
 	}
 	return best
 }
