@@ -179,7 +179,29 @@ func (s scene) beforeReplacement(blocked *corev1.Pod, budget *policyv1.PodDisrup
 	}
 	before.at = began.Add(s.at.Sub(began) / 2)
 	earlier := before.unreadyPeers(blocked, budget)
-	return before, len(earlier) > 0 && !slices.ContainsFunc(earlier, func(pod *corev1.Pod) bool { return !alive(pod).IsZero() })
+	gone := len(earlier) > 0 && !slices.ContainsFunc(earlier, func(pod *corev1.Pod) bool { return !alive(pod).IsZero() })
+	return before, gone && !s.replacedInVain(budget, before.at)
+}
+
+// replacedInVain says whether a pod of a PDB was made after a time, and was deleted without ever being ready.
+func (s scene) replacedInVain(budget *policyv1.PodDisruptionBudget, after time.Time) bool {
+	for _, series := range s.t.Pods.In(budget.Namespace) {
+		for _, change := range series.Changes {
+			if !change.Deleted || !change.Time.After(after) || change.Time.After(s.at) {
+				continue
+			}
+			last := change.Time.Add(-time.Nanosecond)
+			pod := series.At(last)
+			if pod == nil || !drain.Selects(budget, pod) {
+				continue
+			}
+			life := timeline.Span{From: series.Since(last, func(p *corev1.Pod) bool { return p.UID == pod.UID }), To: last}
+			if life.From.After(after) && series.First(life, timeline.PodReady).IsZero() {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (s scene) peerUnready(peer *corev1.Pod, budget *policyv1.PodDisruptionBudget) Cause {
