@@ -212,7 +212,7 @@ func TestARefusedRequestIsWithdrawnAndAnAcceptedOneIsNot(t *testing.T) {
 	})
 	forced := l.start("run", "--to-image", l.target, "--force").says("FORCED").says("accepted after")
 	interrupt(forced).exits(3).says("goes on without us")
-	joined := l.start("watch").says("joining an upgrade").exits(0)
+	joined := l.patient().start("watch").says("joining an upgrade").exits(0)
 	if r := joined.report(); r.State != "completed" || r.Hops[0].To != "4.21.0" || r.Hops[0].Acknowledgement.AcceptedSeconds != nil {
 		t.Errorf("watch reports %+v", r)
 	}

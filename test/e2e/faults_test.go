@@ -145,7 +145,7 @@ func (l *standingLab) namespacesOfOurs() (names []string) {
 
 func TestCleanupAfterTheRunnerIsKilledInMidFault(t *testing.T) {
 	t.Parallel()
-	l := labUp(t)
+	l := labUp(t).patient()
 	run := func(faults ...string) *process {
 		return l.start("run", append(faultFlags(faults...), "--to-image", l.target)...)
 	}
@@ -200,7 +200,7 @@ func TestCleanupAfterTheRunnerIsKilledInMidFault(t *testing.T) {
 
 func TestFaultsAreUndoneOnASignalAndOneThatNeverFiresIsNoPass(t *testing.T) {
 	t.Parallel()
-	l := labUp(t)
+	l := labUp(t).patient()
 	interrupted := l.start("run", "--to-image", l.target, "--fault", "cut-api@request,for=15m").says("requested")
 	if r := interrupt(interrupted).exits(3).says("back as it was").report(); r.Faults[0].Landed || !r.Faults[0].Undone {
 		t.Errorf("%+v", r.Faults)

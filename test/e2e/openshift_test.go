@@ -79,7 +79,8 @@ func TestTheRoleForFaultsOnACompactClusterWithAnOldLockAndFewCapabilities(t *tes
 
 func TestRestartsAndRepeatedEventsWithACustomPool(t *testing.T) {
 	t.Parallel()
-	p := start(t, "run", "--lab=platform-noise,custom-pool").exits(1).wantCauses(diagnose.ContainerRestarting, diagnose.EventRepeating)
+	p := start(t, "run", "--lab=platform-noise,custom-pool", "--config", writeFile(t, "config.yaml", roomyOperators)).
+		exits(1).wantCauses(diagnose.ContainerRestarting, diagnose.EventRepeating)
 	p.wantCheck("restart excessively", invariant.Fail, "container gatherer").wantCheck("pathologically", invariant.Fail, "ConfigMapUpdateFailed").keepsPromises()
 	if p.wantCheck("pools complete", invariant.Pass, "pool lab-infra took"); !bytes.Contains(p.artifact("junit_upgrade.xml"), []byte("cannot parse the new config")) {
 		t.Error("junit lacks the container's last words")

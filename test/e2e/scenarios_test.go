@@ -104,10 +104,10 @@ func TestScenarios(t *testing.T) {
 				var l *standingLab
 				var p *process
 				if want.staysStuck() {
-					l = labUp(t, "--scenario", scenario.Name, "--seed", text)
+					l = labUp(t, "--scenario", scenario.Name, "--seed", text).configured(want.config())
 					p = l.start("run", "--to-image", l.target, "--keep-request")
 				} else {
-					p = start(t, "run", "--lab="+scenario.Name, "--seed", text)
+					p = start(t, "run", "--lab="+scenario.Name, "--seed", text, "--config", writeFile(t, "config.yaml", want.config()))
 				}
 				p.exits(want.exit).keepsPromises()
 				culprit, err := lab.Culprit(scenario.Name, seed)
@@ -120,6 +120,14 @@ func TestScenarios(t *testing.T) {
 			})
 		}
 	}
+}
+
+// config leaves the operators' budget tight only where a scenario is aimed at it.
+func (want outcome) config() string {
+	if strings.HasPrefix(want.check, "Operator upgrade") || want.cause == diagnose.OperatorPodFailing {
+		return "{}"
+	}
+	return roomyOperators
 }
 
 func (want outcome) staysStuck() bool {
@@ -182,7 +190,7 @@ func (want outcome) verify(t *testing.T, p *process, culprit string) {
 
 func TestIndependentCausesAreAllReported(t *testing.T) {
 	t.Parallel()
-	p := start(t, "run", "--lab=budget-impossible,stuck-finalizer,node-not-returning", "--no-logs").exits(1)
+	p := start(t, "run", "--lab=budget-impossible,stuck-finalizer,node-not-returning", "--no-logs", "--config", writeFile(t, "config.yaml", roomyOperators)).exits(1)
 	var codes []diagnose.Code
 	for _, cause := range p.report().Causes {
 		codes = append(codes, cause.Code)

@@ -75,8 +75,14 @@ budgets:
   recovery: 1m`
 
 // patient widens the budgets for a test that is about none of them, and that runs more at once than a scenario does.
-func (l *standingLab) patient() *standingLab {
-	must(0, os.Rename(l.configWith(roomyBudgets), filepath.Join(l.dir, "config.yaml")))
+func (l *standingLab) patient() *standingLab { return l.configured(roomyBudgets) }
+
+// roomyOperators is for a test that needs the lab's other budgets. This is the one that a busy machine comes nearest to.
+const roomyOperators = "budgets: {operator: {warn: 1m, fail: 2m}}"
+
+// configured lays more over the lab's config, for every later command.
+func (l *standingLab) configured(more string) *standingLab {
+	must(0, os.Rename(l.configWith(more), filepath.Join(l.dir, "config.yaml")))
 	return l
 }
 
