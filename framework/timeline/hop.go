@@ -74,7 +74,7 @@ func (t *Timeline) Hops() []Hop {
 	}
 	finder := hopFinder{}
 	var previous *configv1.ClusterVersion
-	for _, change := range t.Version().Changes {
+	for _, change := range t.versionTurns.Series("", "version").Changes {
 		if change.Deleted {
 			continue
 		}

@@ -59,14 +59,16 @@ type Timeline struct {
 	// SingleNode clusters lose their API whenever its only server restarts.
 	SingleNode bool
 
-	turns       Store[configv1.ClusterOperator]
-	versions    Store[configv1.ClusterVersion]
-	pods        podIndex
-	eventsAbout map[corev1.ObjectReference][]*Series[corev1.Event]
-	seen        map[string]bool
-	listed      map[[2]string]recording.Listed
-	gaps        map[string][]Span
-	requests    []recording.Request
+	turns        Store[configv1.ClusterOperator]
+	versions     Store[configv1.ClusterVersion]
+	versionTurns Store[configv1.ClusterVersion]
+	tenures      Store[coordinationv1.Lease]
+	pods         podIndex
+	eventsAbout  map[corev1.ObjectReference][]*Series[corev1.Event]
+	seen         map[string]bool
+	listed       map[[2]string]recording.Listed
+	gaps         map[string][]Span
+	requests     []recording.Request
 }
 
 // Read builds the timeline of a whole recording.
@@ -172,7 +174,7 @@ func (t *Timeline) addObject(object recording.Object, deleted bool) {
 	t.seen[object.GetObjectKind().GroupVersionKind().Kind] = true
 	switch o := object.(type) {
 	case *configv1.ClusterVersion:
-		put(&t.versions, o, o, t.End, deleted)
+		t.addVersion(o, deleted)
 	case *configv1.ClusterOperator:
 		put(&t.Operators, o, o, t.End, deleted)
 		if last := t.turns.Series("", o.Name).At(t.End); last == nil || deleted || !sameState(last, o) {
@@ -194,10 +196,7 @@ func (t *Timeline) addObject(object recording.Object, deleted bool) {
 	case *policyv1.PodDisruptionBudget:
 		put(&t.Budgets, o, o, t.End, deleted)
 	case *coordinationv1.Lease:
-		// In 4.11 to 4.14 both locks are held, and the ConfigMap's is then left to go stale.
-		if last := t.Leases.Series(o.Namespace, o.Name).At(t.End); last == nil || InConfigMap(last) || !InConfigMap(o) {
-			put(&t.Leases, o, o, t.End, deleted)
-		}
+		t.addLease(o, deleted)
 	case *appsv1.Deployment, *appsv1.DaemonSet, *appsv1.StatefulSet:
 		t.addWorkload(NewWorkload(o), deleted)
 	case *admissionv1.ValidatingWebhookConfiguration:
@@ -205,20 +204,6 @@ func (t *Timeline) addObject(object recording.Object, deleted bool) {
 	case *admissionv1.MutatingWebhookConfiguration:
 		put(&t.MutatingWebhooks, o, o, t.End, deleted)
 	}
-}
-
-// Turns is an operator's history without the changes that are only to its messages, which are most.
-func (t *Timeline) Turns(operator string) *Series[configv1.ClusterOperator] {
-	if t.Snapshot() {
-		return t.Operators.Series("", operator) // only that has the estimated past
-	}
-	return t.turns.Series("", operator)
-}
-
-func sameState(a, b *configv1.ClusterOperator) bool {
-	return slices.Equal(a.Status.Versions, b.Status.Versions) && slices.EqualFunc(a.Status.Conditions, b.Status.Conditions, func(a, b configv1.ClusterOperatorStatusCondition) bool {
-		return a.Type == b.Type && a.Status == b.Status && a.Reason == b.Reason
-	})
 }
 
 // Version is the history of the cluster's one ClusterVersion.

@@ -72,6 +72,9 @@ func refusals(t *timeline.Timeline, hop timeline.Hop, wait timeline.Span) []Refu
 	}
 	changes := t.Version().Changes
 	for i, change := range changes {
+		if change.Time.After(wait.To) {
+			break
+		}
 		span := timeline.Span{From: change.Time, To: t.End, Open: true}
 		if i+1 < len(changes) {
 			span.To, span.Open = changes[i+1].Time, false
@@ -155,7 +158,7 @@ func Retrievals(t *timeline.Timeline, hop timeline.Hop) []*timeline.Series[corev
 func holders(t *timeline.Timeline, window timeline.Span) []Holder {
 	var all []Holder
 	var renewal time.Time
-	for _, change := range t.Leases.Series(Namespace, "version").Changes {
+	for _, change := range t.Tenures(Namespace, "version").Changes {
 		spec := change.Object.Spec
 		identity := ptr.Deref(spec.HolderIdentity, "")
 		if change.Deleted {

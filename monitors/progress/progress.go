@@ -3,6 +3,7 @@
 package progress
 
 import (
+	"sort"
 	"strings"
 	"time"
 
@@ -100,8 +101,13 @@ func Rollout(series *timeline.Series[timeline.Workload], window timeline.Span) (
 
 // staticPods is when an installer last put a new revision of a static pod on a node.
 func staticPods(t *timeline.Timeline, namespace string, window timeline.Span) (last time.Time) {
-	for _, series := range t.Pods.In(namespace) {
-		if created := series.Changes[0].Time; strings.HasPrefix(series.Name, "installer-") && !strings.Contains(series.Name, "-retry-") && window.Contains(created) {
+	const prefix = "installer-"
+	pods := t.Pods.In(namespace)
+	for _, series := range pods[sort.Search(len(pods), func(i int) bool { return pods[i].Name >= prefix }):] {
+		if !strings.HasPrefix(series.Name, prefix) {
+			break
+		}
+		if created := series.Changes[0].Time; !strings.Contains(series.Name, "-retry-") && window.Contains(created) {
 			last = timeline.Latest(last, created)
 		}
 	}
