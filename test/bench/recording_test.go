@@ -5,7 +5,6 @@ package bench
 import (
 	"bufio"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -18,73 +17,95 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 )
 
-// BenchmarkExplainRecording judges, diagnoses and renders four hours of 500 nodes and 15,000 pods, and then the same with ten times the events.
+// A shared host's speed can change by half within a minute, so these benchmarks take turns between the two sizes, and give each about as much time.
+
+// BenchmarkExplainRecording judges, diagnoses and renders four hours of 500 nodes and 15,000 pods, and the same with ten times the events.
 func BenchmarkExplainRecording(b *testing.B) {
-	binary := build(b)
-	var usual time.Duration
-	for _, churn := range []int{1, 10} {
-		b.Run(fmt.Sprint("churn-", churn), func(b *testing.B) {
-			file := must(os.Create(filepath.Join(b.TempDir(), "recording.jsonl")))
-			buffer, lines := bufio.NewWriter(file), 0
-			synthesize(churn, func(entry recording.Entry) {
-				lines++
-				must(0, recording.Write(buffer, []recording.Entry{entry}))
-			})
-			must(0, errors.Join(buffer.Flush(), file.Close()))
-			var peak float64
-			for b.Loop() {
-				p := start(b, binary, "explain", file.Name())
-				if r := p.report(); len(r.Causes) != 1 || r.Causes[0].Code != diagnose.BudgetImpossible {
-					b.Fatal(p.log())
+	const turns, smallPerTurn = 4, 10
+	binary, small, large := build(b), writeSynthetic(b, 1), writeSynthetic(b, 10)
+	for b.Loop() {
+		for range turns {
+			for i := range smallPerTurn {
+				if small.explain(b, binary); i == smallPerTurn/2 {
+					large.explain(b, binary)
 				}
-				peak = max(peak, p.peakMB())
 			}
-			took := b.Elapsed() / time.Duration(b.N)
-			b.ReportMetric(float64(lines), "lines")
-			b.ReportMetric(float64(must(os.Stat(file.Name())).Size())/1e6, "file-MB")
-			if churn == 1 {
-				usual = took
-				atMost(b, took.Seconds(), 10, "s")
-				atMost(b, peak, 500, "peak-MB")
-			} else if b.ReportMetric(peak, "peak-MB"); usual > 0 {
-				atMost(b, float64(took)/float64(usual), 12, "times-slower")
-			}
-		})
+		}
 	}
+	atMost(b, small.meanSeconds(), 10, "s")
+	atMost(b, small.peakMB, 500, "peak-MB")
+	b.ReportMetric(large.meanSeconds(), "s-at-10x")
+	b.ReportMetric(large.peakMB, "peak-MB-at-10x")
+	atMost(b, large.meanSeconds()/small.meanSeconds(), 12, "times-slower")
 }
+
+// syntheticFile is a recording, and what explaining it has taken so far.
+type syntheticFile struct {
+	path   string
+	runs   int
+	took   time.Duration
+	peakMB float64
+}
+
+func writeSynthetic(b *testing.B, churn int) *syntheticFile {
+	b.Helper()
+	file := must(os.Create(filepath.Join(b.TempDir(), "recording.jsonl")))
+	buffer, lines := bufio.NewWriter(file), 0
+	synthesize(churn, func(entry recording.Entry) {
+		lines++
+		must(0, recording.Write(buffer, []recording.Entry{entry}))
+	})
+	must(0, errors.Join(buffer.Flush(), file.Sync(), file.Close()))
+	b.Logf("churn %d: %d lines, %d MB", churn, lines, must(os.Stat(file.Name())).Size()/1e6)
+	return &syntheticFile{path: file.Name()}
+}
+
+func (f *syntheticFile) explain(b *testing.B, binary string) {
+	b.Helper()
+	p := start(b, binary, "explain", f.path)
+	if r := p.report(); len(r.Causes) != 1 || r.Causes[0].Code != diagnose.BudgetImpossible {
+		b.Fatal(p.log())
+	}
+	f.runs, f.took, f.peakMB = f.runs+1, f.took+time.Since(p.began), max(f.peakMB, p.peakMB())
+}
+
+func (f *syntheticFile) meanSeconds() float64 { return f.took.Seconds() / float64(f.runs) }
 
 // BenchmarkLiveRound is what a live run does between two pauses, at the end of the same two recordings.
 func BenchmarkLiveRound(b *testing.B) {
-	var usual time.Duration
-	for _, churn := range []int{1, 10} {
-		b.Run(fmt.Sprint("churn-", churn), func(b *testing.B) {
-			t := &timeline.Timeline{}
-			synthesize(churn, func(entry recording.Entry) {
-				if entry.End == nil {
-					t.Add(entry)
-				}
-			})
-			settings := must(run.RecordedConfig(t))
-			round := func() {
-				t.Advance(t.End.Add(time.Millisecond))
-				u := invariant.Measure(t, settings)[0]
-				if causes := diagnose.Established(t, settings, u, u.Results()); len(causes) != 1 {
-					b.Fatal(causes)
-				}
-			}
-			round()
-			const rounds = 50
-			for b.Loop() {
-				for range rounds {
-					round()
-				}
-			}
-			took := b.Elapsed() / time.Duration(b.N*rounds)
-			if b.ReportMetric(took.Seconds()*1000, "ms/round"); churn == 1 {
-				usual = took
-			} else if usual > 0 {
-				atMost(b, float64(took)/float64(usual), 2, "times-slower")
-			}
-		})
+	const rounds = 500
+	small, large := liveRound(b, 1), liveRound(b, 10)
+	var tookSmall, tookLarge time.Duration
+	for b.Loop() {
+		for range rounds {
+			tookSmall += small()
+			tookLarge += large()
+		}
 	}
+	b.ReportMetric(tookSmall.Seconds()*1000/float64(b.N*rounds), "ms/round")
+	b.ReportMetric(tookLarge.Seconds()*1000/float64(b.N*rounds), "ms/round-at-10x")
+	atMost(b, float64(tookLarge)/float64(tookSmall), 1.5, "times-slower")
+}
+
+// liveRound returns a function that times one more round.
+func liveRound(b *testing.B, churn int) func() time.Duration {
+	b.Helper()
+	t := &timeline.Timeline{}
+	synthesize(churn, func(entry recording.Entry) {
+		if entry.End == nil {
+			t.Add(entry)
+		}
+	})
+	settings := must(run.RecordedConfig(t))
+	round := func() time.Duration {
+		began := time.Now()
+		t.Advance(t.End.Add(time.Millisecond))
+		u := invariant.Measure(t, settings)[0]
+		if causes := diagnose.Established(t, settings, u, u.Results()); len(causes) != 1 {
+			b.Fatal(causes)
+		}
+		return time.Since(began)
+	}
+	round() // the first one sorts what was added
+	return round
 }
