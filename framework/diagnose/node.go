@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -47,10 +48,20 @@ func (s scene) nodeDown(name string) Cause {
 		if !s.violation.Open {
 			cause.Summary = "node " + name + " was down during its update"
 		}
+		if wentDownAgain(series, s.at) {
+			cause.Summary, how = "node "+name+" came back, then went down again during its update", ", after it had come back once"
+		}
 	}
 	state := describeState(string(ready.Type), string(ready.Status), ready.Reason, ready.Message)
 	cause.Chain = []Link{s.link(s.cli("describe node %s", name), state, "Node %s has been unready for %s%s: %s", name, s.age(cause.since), how, state)}
 	return cause
+}
+
+// wentDownAgain says whether a node that is unready was also unready earlier in the same update.
+func wentDownAgain(node *timeline.Series[corev1.Node], at time.Time) bool {
+	updating := node.Since(at, drain.Updating)
+	downs := node.Spans(at, timeline.NodeUnready)
+	return len(downs) > 1 && !downs[len(downs)-2].From.Before(updating)
 }
 
 func (s scene) poolLink(pool *mcfgv1.MachineConfigPool) Link {
