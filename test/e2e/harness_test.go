@@ -13,7 +13,6 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 	"time"
 
@@ -82,7 +81,7 @@ func prepare(t *testing.T, args ...string) *process {
 	p.cmd = exec.CommandContext(t.Context(), binary, args...)
 	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = p.dir, &p.stdout, &p.stderr
 	p.cmd.Env = append(os.Environ(), "TMPDIR="+p.temp, "ARTIFACT_DIR=", "KUBECONFIG="+filepath.Join(p.dir, "none"))
-	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	p.cmd.SysProcAttr = childAttributes()
 	p.cmd.Cancel = func() error { return p.cmd.Process.Signal(os.Interrupt) }
 	p.cmd.WaitDelay = time.Minute
 	return p

@@ -1,0 +1,8 @@
+//go:build !linux
+
+package e2e
+
+import "syscall"
+
+// The lab runs only on Linux; this lets the tests be vetted elsewhere.
+func childAttributes() *syscall.SysProcAttr { return nil }
