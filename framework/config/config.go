@@ -17,6 +17,7 @@ type Config struct {
 	Budgets           Budgets     `json:"budgets"`
 	StallTimeout      Duration    `json:"stallTimeout"`
 	Patience          Duration    `json:"patience"`
+	SteadyFor         Duration    `json:"steadyFor"`
 	Probe             Probe       `json:"probe"`
 	Alerts            Alerts      `json:"alerts"`
 	AllowedEvents     []string    `json:"allowedEvents"`

@@ -9,7 +9,7 @@ budgets:
   unhealthy: 60s
   # From acceptance until ClusterVersion says Completed.
   completion: {warn: 100m, fail: 150m}
-  # From the end of the upgrade, pools included, until every operator is at rest.
+  # From the end of the upgrade, pools included, until every operator is at rest. On plain Kubernetes, until the nodes and kube-system are.
   settle: 5m
   drain: {warn: 10m, fail: 60m}
   # A pool gets this much for each round of nodes: their number over maxUnavailable.
@@ -29,6 +29,8 @@ budgets:
 stallTimeout: 95m
 # How long trouble that may heal alone lasts before a live run names it.
 patience: 5m
+# How long a plain Kubernetes cluster must stay at rest after its upgrade command before the run ends.
+steadyFor: 30s
 
 # How long the nodes of a cut of all clients wait, so that each has its order before any acts.
 faultLead: 3s

@@ -73,6 +73,8 @@ type Cause struct {
 	since time.Time
 	// urgency says how soon a live run may name the cause before any check has warned.
 	urgency urgency
+	// priority orders causes that are otherwise equal.
+	priority priority
 	// upcoming causes block a step that the upgrade has not reached.
 	upcoming bool
 	// failed is set when a check fails over the cause, and not only warns.
@@ -83,6 +85,15 @@ type Cause struct {
 	// asksIn are the namespaces whose logs are wanted even where their pods were not collected.
 	asksIn []string
 }
+
+type priority int
+
+const (
+	// firstPriority is for what the whole cluster depends on, and lastPriority for what leaves it working.
+	firstPriority priority = iota - 1
+	usualPriority
+	lastPriority
+)
 
 type urgency int
 

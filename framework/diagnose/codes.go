@@ -31,6 +31,10 @@ const (
 	PoolPaused                   Code = "PoolPaused"
 	PoolNoCapacity               Code = "PoolNoCapacity"
 	PodAddressMismatch           Code = "PodAddressMismatch"
+	NodeLeftCordoned             Code = "NodeLeftCordoned"
+	ControlPlaneComponentFailing Code = "ControlPlaneComponentFailing"
+	VersionSkew                  Code = "VersionSkew"
+	ImageUnavailable             Code = "ImageUnavailable"
 	APIUnavailable               Code = "APIUnavailable"
 	EndpointUnavailable          Code = "EndpointUnavailable"
 	CommandFailed                Code = "CommandFailed"
@@ -62,7 +66,7 @@ func Catalogue() []Entry {
 		{OperatorStatusStale, "Operator", "an operator's operands have rolled out, but its status has not moved since"},
 		{OperatorSlow, "Operator", "an operator made progress, but used the time"},
 		{OperatorPodFailing, "Operator", "an operator's own pod crashes, cannot pull its image or is not ready"},
-		{OperandFailing, "Operator", "a pod that an operator manages fails, or cannot be created"},
+		{OperandFailing, "Operator", "a pod that an operator manages, or one of an add-on in kube-system, fails or cannot be created"},
 		{OperatorUnhealthy, "Operator", "an operator is unavailable, Degraded or unsettled, and its own message is as deep as the evidence goes"},
 		{ControllerManagerUnavailable, "Operator", "the controller manager is down, so no workload rolls"},
 		{WebhookFailing, "Operator", "an admission webhook cannot be called, so writes are refused"},
@@ -78,6 +82,10 @@ func Catalogue() []Entry {
 		{PoolPaused, "Node", "a machine config pool is paused"},
 		{PoolNoCapacity, "Node", "cordoned nodes use up a pool's maxUnavailable, so no node starts"},
 		{PodAddressMismatch, "Node", "a pod's address is not the one that the network was programmed for"},
+		{NodeLeftCordoned, "Node", "the upgrade ended and left a node unschedulable"},
+		{ControlPlaneComponentFailing, "Control plane", "the static pod of etcd, the API server or the scheduler fails, or has gone"},
+		{VersionSkew, "Control plane", "components are further apart than Kubernetes supports"},
+		{ImageUnavailable, "Pod", "an image cannot be pulled: it is missing, or its registry refuses or cannot be reached"},
 		{APIUnavailable, "Other", "the API, or an aggregated API, did not answer"},
 		{EndpointUnavailable, "Other", "a route or a probed URL did not answer"},
 		{CommandFailed, "Other", "the upgrade command failed or hung, and its own output is as deep as the evidence goes"},

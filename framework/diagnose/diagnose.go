@@ -43,7 +43,8 @@ func Explain(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrad
 					continue
 				}
 				for _, cause := range explain(newScene(t, c, upgrades, v)) {
-					cause.failed, cause.blocks = result.Outcome == invariant.Fail, len(upgrades) > 0 && cause.Code != Unknown && holdsUp(v.Topic)
+					cause.failed = result.Outcome == invariant.Fail
+					cause.blocks = len(upgrades) > 0 && holdsUp(v.Topic, cause)
 					d.keys[v] = union(d.keys[v], take(cause))
 				}
 			}
@@ -55,7 +56,7 @@ func Explain(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrad
 	}
 	each(true, d.addSign)
 	slices.SortStableFunc(d.Causes, func(a, b Cause) int {
-		return cmp.Or(rank(a.Healed, b.Healed), rank(!a.failed, !b.failed), rank(a.upcoming, b.upcoming), rank(!a.blocks, !b.blocks), depth([]Cause{b})-depth([]Cause{a}))
+		return cmp.Or(rank(a.Healed, b.Healed), rank(!a.failed, !b.failed), rank(a.upcoming, b.upcoming), rank(!a.blocks, !b.blocks), depth([]Cause{b})-depth([]Cause{a}), cmp.Compare(a.priority, b.priority))
 	})
 	return d
 }
@@ -66,7 +67,15 @@ func (d *Diagnosis) index(cause Cause) int {
 }
 
 // holdsUp tells what the upgrade waits for from what it only suffers.
-func holdsUp(topic invariant.Topic) bool {
+func holdsUp(topic invariant.Topic, cause Cause) bool {
+	switch {
+	case cause.Code == Unknown:
+		return false
+	case slices.Contains([]invariant.Topic{invariant.StaticPod, invariant.AddOn, invariant.NodeDown, invariant.Skew}, topic):
+		return !cause.Preexisting
+	case cause.priority == firstPriority:
+		return true
+	}
 	return !slices.Contains([]invariant.Topic{
 		invariant.OperatorHealth, invariant.NodeReadiness, invariant.Outage, invariant.CanaryBudget, invariant.CanaryObject, invariant.Restarts, invariant.Repeats, invariant.Alert,
 	}, topic)
@@ -232,6 +241,16 @@ func (s scene) follow() []Cause {
 		return s.command()
 	case invariant.Version:
 		return []Cause{s.versionNotReached(name)}
+	case invariant.StaticPod:
+		return []Cause{s.staticPod(name)}
+	case invariant.AddOn:
+		return s.addOn(name)
+	case invariant.NodeDown:
+		return []Cause{s.nodeLeftDown(name)}
+	case invariant.Cordon:
+		return s.leftCordoned(name)
+	case invariant.Skew:
+		return s.skew(name)
 	case invariant.CanaryBudget:
 		return []Cause{s.canaryDip()}
 	case invariant.CanaryObject:

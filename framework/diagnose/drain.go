@@ -101,8 +101,11 @@ func (s scene) drainers(node string) []*corev1.Pod {
 }
 
 func (s scene) drainLog() string {
-	if s.t.Absent("ClusterVersion") {
+	if s.t.Plain() && s.t.Command != nil {
 		return "grep evict upgrade-command.log"
+	}
+	if s.t.Plain() {
+		return "the output of whoever runs kubectl drain"
 	}
 	return s.cli("-n %s logs deployment/machine-config-controller -c machine-config-controller", mcoNamespace)
 }

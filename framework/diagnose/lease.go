@@ -15,6 +15,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/monitors/acknowledgement"
 	"github.com/upgradecheck/upgradecheck/monitors/availability"
+	"github.com/upgradecheck/upgradecheck/monitors/components"
 )
 
 // absence is a time in which no live cluster-version operator held the lease.
@@ -147,6 +148,11 @@ func (s scene) controllerManager() (Cause, bool) {
 		Summary: "kube-controller-manager is not running, so no Deployment or DaemonSet rolls",
 		Missing: "why it stopped: " + s.cli("-n openshift-kube-controller-manager get pods"),
 		Remedy:  "get kube-controller-manager running again, starting from its pods' logs; the waiting operators then go on by themselves, so leave them alone",
+	}
+	if s.t.Plain() {
+		cause.group = components.ControllerManager
+		cause.Missing = "why it stopped: " + s.cli("-n %s get pods", components.Namespace)
+		cause.Remedy = "get kube-controller-manager running again, starting from its pod's log; workloads then roll by themselves"
 	}
 	if len(ignored) > 0 {
 		cause.Chain = append(cause.Chain, s.link(s.cli("get deployments,daemonsets -A -o wide"), "status.observedGeneration is behind metadata.generation",

@@ -34,7 +34,8 @@ func Established(t *timeline.Timeline, c config.Config, u *invariant.Upgrade, re
 	}
 	// While a run goes on, the evidence for an unknown cause, or for what is behind restarts and events, may yet come.
 	return slices.DeleteFunc(d.Causes, func(cause Cause) bool {
-		return cause.Healed || slices.Contains([]Code{Unknown, ContainerRestarting, EventRepeating}, cause.Code)
+		shallow := cause.urgency == whenChecked && slices.Contains([]Code{Unknown, ContainerRestarting, EventRepeating}, cause.Code)
+		return cause.Healed || shallow
 	})
 }
 
@@ -51,8 +52,11 @@ func waits(u *invariant.Upgrade) []invariant.Violation {
 			all = append(all, invariant.Violation{Topic: topic, Name: name, Span: span, Hop: u.Hop})
 		}
 	}
+	for _, v := range u.FailingPods() {
+		add(v.Topic, v.Name, v.Span)
+	}
 	if u.None || !u.Finished.IsZero() {
-		return nil
+		return all
 	}
 	add(invariant.Request, "", u.Acknowledgement.Wait)
 	if !u.Accepted.IsZero() && !u.Commanded {

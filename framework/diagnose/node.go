@@ -54,6 +54,9 @@ func (s scene) nodeDown(name string) Cause {
 	}
 	state := describeState(string(ready.Type), string(ready.Status), ready.Reason, ready.Message)
 	cause.Chain = []Link{s.link(s.cli("describe node %s", name), state, "Node %s has been unready for %s%s: %s", name, s.age(cause.since), how, state)}
+	if s.t.Plain() {
+		return s.plainNodeDown(cause, node)
+	}
 	return cause
 }
 

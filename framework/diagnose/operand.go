@@ -66,12 +66,7 @@ func (o suspect) updatingNodes() bool {
 
 // worksElsewhere says whether its workloads are only a part of what it rolls out.
 func (o suspect) worksElsewhere() bool {
-	return o.updatingNodes() || slices.ContainsFunc(o.pods(false), static)
-}
-
-func static(pod *corev1.Pod) bool {
-	_, mirror := pod.Annotations[corev1.MirrorPodAnnotationKey]
-	return mirror
+	return o.updatingNodes() || slices.ContainsFunc(o.pods(false), timeline.Static)
 }
 
 func (o suspect) rolling() bool {
@@ -114,7 +109,7 @@ func (o suspect) pods(own bool) (pods []*corev1.Pod) {
 		for _, pod := range timeline.At(o.at, o.t.Pods.In(namespace)) {
 			key := timeline.WorkloadOf(pod)
 			// Installers, jobs and catalogs fail often, and no operator waits for them to be ready.
-			if (key != "" || static(pod)) && !timeline.PodFinished(pod) && o.concerns(namespace, key) && o.owns(namespace, key) == own {
+			if (key != "" || timeline.Static(pod)) && !timeline.PodFinished(pod) && o.concerns(namespace, key) && o.owns(namespace, key) == own {
 				pods = append(pods, pod)
 			}
 		}
@@ -211,11 +206,7 @@ func (o suspect) uncreatedPods() (causes []Cause) {
 		}
 		cause, ok := o.webhookFailing(failure)
 		if !ok {
-			cause = Cause{
-				Code: OperandFailing, Confidence: Confirmed, Subject: ref, urgency: afterPatience,
-				Summary: fmt.Sprintf("the pods of %s %s cannot be created", w.Kind, ref),
-				Remedy:  "remove what refuses them (a quota, an admission policy, a security constraint); creation is retried by itself",
-			}
+			cause = creationRefused(ref)
 			if o.owns(w.Namespace, w.Key()) {
 				cause.Code = OperatorPodFailing
 			}
@@ -224,6 +215,14 @@ func (o suspect) uncreatedPods() (causes []Cause) {
 		causes = append(causes, under([]Cause{cause}, o.link(o.get(ref), failure, "%s %s cannot create its pods: %s", w.Kind, ref, failure))...)
 	}
 	return causes
+}
+
+func creationRefused(workload Ref) Cause {
+	return Cause{
+		Code: OperandFailing, Confidence: Confirmed, Subject: workload, urgency: afterPatience,
+		Summary: fmt.Sprintf("the pods of %s %s cannot be created", workload.Kind, workload),
+		Remedy:  "remove what refuses them (a quota, an admission policy, a security constraint); creation is retried by itself",
+	}
 }
 
 var failedWebhook = regexp.MustCompile(`failed calling webhook \\*"([\w.-]+)\\*"`)

@@ -24,7 +24,7 @@ func (s scene) outage(backend string, span timeline.Span) Cause {
 		Missing: "whether the servers, their load balancer or the runner's own network failed: " + s.cli("-n openshift-kube-apiserver get events"),
 		Remedy:  "check that the API servers stop one at a time and gracefully, and that the load balancer follows /readyz",
 	}
-	check := s.describeBackend(&cause)
+	check := s.describeBackend(&cause, span)
 	for _, b := range s.upgrade.Backends {
 		for _, outage := range b.Outages {
 			if _, overlaps := outage.Clip(span); overlaps && b.Name == backend {
@@ -62,6 +62,9 @@ func (s scene) outage(backend string, span timeline.Span) Cause {
 		cause.Summary += ", during the update of " + words.List(working)
 		cause.Chain = append(cause.Chain, s.link(s.cli("get clusteroperators"), s.headline(span.From), "At that moment the upgrade was updating %s.", words.List(working)))
 	}
+	if upgrading := s.componentSteps(span); len(upgrading) > 0 && backend == recording.KubeAPI {
+		cause.Chain = append(cause.Chain, s.link(s.cli("-n kube-system get pods"), "the components' versions", "At that moment the upgrade was replacing %s.", words.List(upgrading)))
+	}
 	if len(updating) > 0 {
 		cause.Chain = append(cause.Chain, s.link(s.cli("get nodes"), "the nodes' drains and Ready conditions", "Draining or down at that moment: %s.", words.List(updating)))
 	}
@@ -83,7 +86,7 @@ func (s scene) sharedWithKubeAPI(backend string, span timeline.Span) (timeline.S
 }
 
 // describeBackend words a cause for what kind of backend it is about, and returns the command that looks at that.
-func (s scene) describeBackend(cause *Cause) (check string) {
+func (s scene) describeBackend(cause *Cause, outage timeline.Span) (check string) {
 	switch s.t.Header.Endpoint(cause.Subject.Name).Role {
 	case recording.RoleAPI:
 		cause.Missing = "why the aggregated server had no ready pod, or could not be reached from kube-apiserver: " + s.cli("get events -A --field-selector %s", "type=Warning")
@@ -95,10 +98,14 @@ func (s scene) describeBackend(cause *Cause) (check string) {
 			cause.group = "routes"
 		}
 		cause.Remedy = "check that its pods and the routers have spare replicas on other nodes and stop gracefully, and that the load balancer follows the routers' readiness"
+		if s.t.Plain() {
+			cause.Missing = "whether its pods, its Service, a load balancer or the runner's own network failed; --control-url tells the last apart"
+			cause.Remedy = "check that its pods have spare replicas on other nodes, with a PDB, and that they stop gracefully"
+		}
 		return s.cli("get events -A --field-selector %s", "type=Warning")
 	}
-	if s.t.Absent("ClusterVersion") {
-		cause.Missing = strings.Replace(cause.Missing, "openshift-kube-apiserver", "kube-system", 1)
+	if s.t.Plain() {
+		s.describePlainAPI(cause, outage)
 	}
 	if s.t.SingleNode {
 		cause.Remedy = "allow for it: a single node has one API server, which restarts at least twice in an upgrade"

@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/netip"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/upgradecheck/upgradecheck/framework/internal/messages"
 	"github.com/upgradecheck/upgradecheck/framework/internal/words"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 )
@@ -87,19 +87,16 @@ func (s scene) trouble(pod *corev1.Pod) trouble {
 	return trouble{state, state, describe, false}
 }
 
-// fatalLine finds a Go panic or a klog fatal line, which a stack trace follows.
-var fatalLine = regexp.MustCompile(`^(?:panic: |fatal error: |F\d{4} )`)
-
 func (s scene) lastWords(pod *corev1.Pod, container, terminationMessage string) string {
 	var last string
 	for line := range strings.Lines(terminationMessage) {
-		if fatalLine.MatchString(line) {
+		if messages.Fatal(line) {
 			return words.Excerpt(line)
 		}
 		last = cmp.Or(words.Excerpt(line), last)
 	}
 	pods := []*corev1.Pod{pod}
-	return cmp.Or(last, s.logLine(pods, container, fatalLine.MatchString), s.logLine(pods, container, func(string) bool { return true }))
+	return cmp.Or(last, s.logLine(pods, container, messages.Fatal), s.logLine(pods, container, func(string) bool { return true }))
 }
 
 // beneath finds a cause of a pod's being unready that lies outside the pod.

@@ -12,6 +12,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/internal/words"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 )
 
@@ -72,7 +73,7 @@ func (s scene) link(command, evidence, format string, args ...any) Link {
 
 // cli builds a command line for the cluster's usual client.
 func (s scene) cli(format string, args ...string) string {
-	if s.t.Absent("ClusterVersion") {
+	if s.t.Plain() {
 		if node, ok := strings.CutPrefix(format, "adm node-logs %s"); ok {
 			return words.Command("ssh %s journalctl"+strings.TrimSuffix(node, " -u crio"), args...)
 		}
@@ -141,8 +142,7 @@ func describeEvent(event *corev1.Event) string {
 // logLine returns the last recorded line of some pods' logs that matches.
 func (s scene) logLine(pods []*corev1.Pod, container string, matches func(line string) bool) (found string) {
 	for _, log := range s.t.Logs {
-		if (container != "" && log.Container != container) ||
-			!slices.ContainsFunc(pods, func(pod *corev1.Pod) bool { return pod.Namespace == log.Namespace && pod.Name == log.Pod }) {
+		if !slices.ContainsFunc(pods, func(pod *corev1.Pod) bool { return isLogOf(log, pod, container) }) {
 			continue
 		}
 		for line := range strings.Lines(log.Text) {
@@ -152,6 +152,16 @@ func (s scene) logLine(pods []*corev1.Pod, container string, matches func(line s
 		}
 	}
 	return words.Excerpt(found)
+}
+
+// isLogOf takes any of the pod's containers if none is named.
+func isLogOf(log recording.Log, pod *corev1.Pod, container string) bool {
+	if pod.Namespace != log.Namespace || pod.Name != log.Pod {
+		return false
+	}
+	// kubectl cluster-info dump keeps one file for all of a pod's containers.
+	onlyContainer := log.Container == "" && len(pod.Spec.Containers) == 1
+	return container == "" || log.Container == container || onlyContainer
 }
 
 // podsNamed lists the pods of a namespace whose names have a prefix.
@@ -179,7 +189,7 @@ func (s scene) uncollected(kinds ...string) string {
 
 func (s scene) unknown(subject Ref, summary, missing string, links ...Link) Cause {
 	gather := "oc adm must-gather (it only reads, but runs a pod on the cluster)"
-	if s.t.Absent("ClusterVersion") {
+	if s.t.Plain() {
 		gather = "kubectl cluster-info dump -A --output-directory dump (it only reads)"
 	}
 	return Cause{Code: Unknown, Confidence: Unsure, Subject: subject, Summary: summary, Chain: links, Missing: missing, Remedy: "collect more before changing anything: " + gather}

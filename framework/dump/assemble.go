@@ -147,15 +147,18 @@ func differentClusters(a, b, why string) error {
 	return fmt.Errorf("%s and %s are of two different clusters: %s; give one cluster's files at a time", a, b, why)
 }
 
-// plainKubernetes needs nodes to tell, since every node of OpenShift is marked as one.
+// plainKubernetes needs nodes to tell, since every node of OpenShift is marked as one, or a static pod in kube-system, where OpenShift has none.
 func (d *Dump) plainKubernetes() bool {
-	nodes := false
+	shown := false
 	for k, o := range d.objects {
 		if strings.HasPrefix(k.namespace, "openshift") || strings.Contains(o.GetObjectKind().GroupVersionKind().Group, "openshift") {
 			return false
 		}
+		if pod, isPod := o.Object.(*corev1.Pod); isPod && k.namespace == "kube-system" && timeline.Static(pod) {
+			shown = true
+		}
 		if k.kind == "Node" {
-			nodes = true
+			shown = true
 			for name := range maps.Keys(o.GetAnnotations()) {
 				if strings.Contains(name, "openshift.io/") {
 					return false
@@ -166,7 +169,7 @@ func (d *Dump) plainKubernetes() bool {
 			}
 		}
 	}
-	return nodes
+	return shown
 }
 
 // Entries gives a recording that lacks only its logs and its end line.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/upgradecheck/upgradecheck/framework/dump/internal/source"
+	"github.com/upgradecheck/upgradecheck/framework/internal/messages"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 )
 
@@ -42,7 +43,8 @@ func excerpt(log io.Reader, withEnd bool) (string, error) {
 			if withEnd {
 				last[number%lastLines] = line{number, append(last[number%lastLines].text[:0], text...)}
 			}
-			if slices.ContainsFunc(telling, func(mark string) bool { return bytes.Contains(text, []byte(mark)) }) {
+			marks := func(mark string) bool { return bytes.Contains(text, []byte(mark)) }
+			if slices.ContainsFunc(telling, marks) || (withEnd && messages.Refusal(text)) {
 				told = append(told[max(0, len(told)+1-tellingLines):], line{number, slices.Clone(text)})
 			}
 		}
@@ -65,7 +67,7 @@ func excerpt(log io.Reader, withEnd bool) (string, error) {
 
 // foreseeable says whether a log is one of those that are kept of a stream, which cannot be gone back to.
 func foreseeable(log recording.Log) bool {
-	return log.Namespace == "" || log.Namespace == "openshift-cluster-version" || log.Namespace == "openshift-machine-config-operator"
+	return slices.Contains([]string{"", "kube-system", "openshift-cluster-version", "openshift-machine-config-operator"}, log.Namespace)
 }
 
 // Logs reads those logs that are wanted, and no others. One with no namespace is a loose file, named by its path.

@@ -32,7 +32,7 @@ func (u *Upgrade) unstarted(kind string) (Result, bool) {
 	}
 	if u.None {
 		// With no ClusterVersion to tell of an upgrade, the whole of a recording is one.
-		return result(Skip, "no upgrade was requested"), !u.timeline.Absent("ClusterVersion")
+		return result(Skip, "no upgrade was requested"), !u.timeline.Plain()
 	}
 	return result(Skip, "the request was not accepted"), u.Accepted.IsZero()
 }
@@ -145,9 +145,10 @@ func (u *Upgrade) blindEdges(kind string, span timeline.Span) (blind time.Durati
 	return blind
 }
 
-// unexcused leaves out the part of a gap that our own cut of the API made, since nothing in it is charged.
+// unexcused leaves out the part of a gap that our own cut of the API made, or the replacement of its only server, since nothing in it is charged.
 func (u *Upgrade) unexcused(gap timeline.Span) time.Duration {
-	return gap.Length() - u.Delay(Outage, "", gap).Length()
+	excused := slices.Concat(u.Delay(Outage, "", gap).Spans, timeline.Within(gap, u.replacing(watchReturn)))
+	return gap.Length() - timeline.Total(excused)
 }
 
 // hidden is the length of the gaps in which an object may have changed unseen:

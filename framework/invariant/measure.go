@@ -16,7 +16,6 @@ import (
 	"github.com/upgradecheck/upgradecheck/monitors/operators"
 	"github.com/upgradecheck/upgradecheck/monitors/progress"
 	"github.com/upgradecheck/upgradecheck/monitors/recovery"
-	"github.com/upgradecheck/upgradecheck/monitors/versions"
 )
 
 // monitor is one kind of measurement. If it panics, the checks that need it are inconclusive, and the others stand.
@@ -33,6 +32,9 @@ var monitors = []monitor{
 		}
 	}},
 	{"ClusterOperator", func(u *Upgrade) {
+		if u.Plain {
+			return
+		}
 		for _, operator := range operators.Measure(u.timeline, u.Hop) {
 			u.Operators = append(u.Operators, Operator{operator, u})
 		}
@@ -47,6 +49,7 @@ var monitors = []monitor{
 		u.Repeats = noise.Events(u.timeline, u.Window, u.config.AllowedEvents, least(u.config.Budgets.EventRepeats))
 	}},
 	{"alerts", func(u *Upgrade) { u.Alerts, u.unwatched = noise.Alerts(u.timeline, u.Window) }},
+	{"components", measureKubernetes},
 	{"settling", measureFinish},
 	{"progress", measureProgress},
 }
@@ -58,10 +61,11 @@ func Measure(t *timeline.Timeline, c config.Config) (upgrades []*Upgrade) {
 	broken := map[string]string{}
 	survive(broken, "recovery", func() { faults = recovery.Measure(t, c.Budgets.Allowances) })
 	if survive(broken, "ClusterVersion", func() { hops = t.Hops() }); len(hops) == 0 {
-		hops = []timeline.Hop{{Window: timeline.Span{From: t.Start, To: t.End, Open: true}}}
+		hops = []timeline.Hop{{Window: timeline.Span{From: t.Start, To: t.End, Open: true}, Estimated: t.Snapshot() && t.Plain()}}
 	}
 	for _, hop := range hops {
 		u := &Upgrade{Hop: hop, None: hop.Requested.IsZero(), Broken: maps.Clone(broken), timeline: t, config: c, allFaults: faults}
+		u.Plain = t.Plain()
 		// These stand for the checks if there turns out to be nothing to judge them by.
 		for _, connection := range []string{"new", "reused"} {
 			u.Backends = append(u.Backends, Backend{availability.Backend{Backend: recording.Backend{Name: recording.KubeAPI, Connection: connection}}, u})
@@ -125,9 +129,7 @@ func measureFinish(u *Upgrade) {
 			u.Finished = timeline.Latest(u.Finished, pool.Work.From)
 		}
 	}
-	if u.Commanded {
-		u.Settling = versions.Settling(u.timeline)
-	} else {
+	if !u.Commanded {
 		u.Settling = operators.Settling(u.timeline, timeline.Span{From: u.Finished, To: u.Window.To, Open: true})
 	}
 }
@@ -138,6 +140,9 @@ func measureProgress(u *Upgrade) {
 		all[i] = o.Operator
 	}
 	u.Quiet = timeline.Span{From: progress.Last(u.timeline, u.Hop, all, u.Nodes, u.Pools), To: u.Window.To, Open: true}
+	for _, c := range u.Components {
+		u.Quiet.From = timeline.Latest(u.Quiet.From, c.Step.From)
+	}
 	quiet := u.Quiet.Length() - u.Delay(Completion, "", u.Quiet).Length()
 	// Until a request is accepted, the acknowledgement's budget is the one that counts.
 	awaited := !u.Accepted.IsZero() || quiet >= u.config.Budgets.Acknowledgement.Fail.Duration

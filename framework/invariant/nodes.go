@@ -1,6 +1,7 @@
 package invariant
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -22,7 +23,7 @@ func DrainWithin(budget config.Budget) Invariant[*Upgrade] {
 		if u.timeline.SingleNode {
 			return result(Skip, "a single node is not drained")
 		}
-		if !u.timeline.Watched() && !slices.ContainsFunc(u.Nodes, func(n drain.Node) bool { return n.Managed }) {
+		if !u.timeline.Watched() && !u.Plain && !slices.ContainsFunc(u.Nodes, func(n drain.Node) bool { return n.Managed }) {
 			return result(Skip, "no node is updated by a machine-config operator")
 		}
 		var results []Result
@@ -80,6 +81,11 @@ func (u *Upgrade) judgeDrain(node string, span timeline.Span, budget config.Budg
 		return pod.Hold(u.timeline, span.To) >= drain.Impossible
 	}) {
 		r = result(Warn, "%s, and a PDB will never let it end", what)
+	}
+	if u.Estimated && u.Plain && r.Outcome != Fail && slices.ContainsFunc(drain.Remaining(u.timeline, node, span.To), func(pod drain.Pod) bool {
+		return pod.Blocked(u.timeline, cmp.Or(budget.Warn, budget.Fail).Duration)
+	}) {
+		r = result(Fail, "%s, and is blocked", what)
 	}
 	r = r.about(u.violation(Drain, node, span))
 	if span.Open && u.Finished.IsZero() && !u.commandFailed() {
@@ -153,6 +159,9 @@ func KeepNodesReady() Invariant[*Upgrade] {
 		if r, ok := u.unstarted("Node"); ok {
 			return r
 		}
+		if u.Estimated && u.Plain {
+			return result(Skip, "only a recording shows when nodes went unready")
+		}
 		var results []Result
 		reboots := 0
 		for _, node := range u.Nodes {
@@ -178,7 +187,7 @@ func (u *Upgrade) judgeReadiness(node drain.Node) (results []Result) {
 		again := len(configs) > 0 && (!u.Supersedes || slices.Contains(configs, config))
 		if configs = append(configs, config); again {
 			fail(span, "after it had already gone unready once")
-		} else if span.Open && (u.Stalled || (u.Commanded && !u.Finished.IsZero() && u.Over())) {
+		} else if span.Open && (u.Stalled || u.Concluded()) {
 			fail(span, "and did not come back from its update")
 		}
 	}

@@ -54,7 +54,9 @@ func (u *Upgrade) judgeRepetitions(topic Topic, kind string, all []noise.Repetit
 	for _, repetition := range all {
 		count := 0
 		for _, occasion := range repetition.Times {
-			if len(u.symptoms(topic, repetition.Name, timeline.Span{From: occasion.Time, To: occasion.Time.Add(time.Nanosecond)}).Spans) == 0 {
+			moment := timeline.Span{From: occasion.Time, To: occasion.Time.Add(time.Nanosecond)}
+			byFault := len(u.symptoms(topic, repetition.Name, moment).Spans) > 0
+			if !byFault && !u.AfterReplacement(occasion.Time) {
 				count += occasion.Count
 			}
 		}

@@ -75,6 +75,11 @@ const (
 	Restarts                    // a container keeps exiting
 	Repeats                     // an event keeps happening
 	Alert                       // an alert fires
+	StaticPod                   // a static pod of a plain cluster is not ready
+	AddOn                       // a workload of kube-system, named by its key, is not ready
+	NodeDown                    // a node of a plain cluster is left unready, or its kubelet silent
+	Cordon                      // a node of a plain cluster is left cordoned
+	Skew                        // a component, named by its label, is too far from another's version
 )
 
 // Violation is one thing that was wrong for one span of time.

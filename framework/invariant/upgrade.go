@@ -20,6 +20,8 @@ type Upgrade struct {
 	// None is set for the one Upgrade that stands for a recording with no hop.
 	None bool
 
+	Kubernetes
+
 	Acknowledgement   acknowledgement.Measurement
 	Operators         []Operator
 	Backends          []Backend
@@ -37,7 +39,8 @@ type Upgrade struct {
 
 	// Finished is when ClusterVersion and every unpaused pool were done, or zero.
 	Finished time.Time
-	// Settling runs from Finished until every operator was at rest.
+	// Settling runs from Finished until every operator was at rest. On a plain cluster it runs from the
+	// command's exit, whether or not that was a success.
 	Settling timeline.Span
 	// Quiet runs from the last step forward to the end of the hop.
 	Quiet timeline.Span
@@ -68,11 +71,14 @@ type Backend struct {
 
 // Over says whether there is nothing more to wait for.
 func (u *Upgrade) Over() bool {
-	return u.commandFailed() || (!u.Finished.IsZero() && (!u.Settling.Open || u.settling() >= u.config.Budgets.Settle.Duration))
+	if u.Commanded {
+		return u.commandExited() && (!u.Settling.Open || u.outOfTime())
+	}
+	return !u.Finished.IsZero() && (!u.Settling.Open || u.settling() >= u.config.Budgets.Settle.Duration)
 }
 
 func (u *Upgrade) commandFailed() bool {
-	return u.Commanded && u.timeline.Command.Exited() && u.Completed.IsZero()
+	return u.commandExited() && u.Completed.IsZero()
 }
 
 // settling is the time spent settling that no fault explains.
@@ -109,6 +115,9 @@ func (u *Upgrade) Results() []Result {
 		for _, kind := range CanaryKinds() {
 			results = append(results, KeepCanary(kind).Judge(u))
 		}
+	}
+	if u.Plain {
+		results = append(results, LeaveNodesUsable().Judge(u), LeaveControlPlaneHealthy().Judge(u), StayWithinSkew().Judge(u), ChangeAVersion().Judge(u))
 	}
 	if u.Command {
 		results = append(results, HaveCommandSucceed().Judge(u))

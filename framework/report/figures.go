@@ -102,8 +102,10 @@ type Disruption struct {
 	Windows    []Outage `json:"windows"`
 	// FaultSeconds is the part of Seconds that injected faults explain.
 	FaultSeconds float64 `json:"faultSeconds,omitempty"`
-	Samples      int     `json:"samples"`
-	Retried      int     `json:"retried"`
+	// ReplacementSeconds is the part in which the only API server, or its etcd, was being replaced.
+	ReplacementSeconds float64 `json:"replacementSeconds,omitempty"`
+	Samples            int     `json:"samples"`
+	Retried            int     `json:"retried"`
 	// ResolutionSeconds is the time between samples, and UnseenSeconds the time with none.
 	ResolutionSeconds float64 `json:"resolutionSeconds"`
 	UnseenSeconds     float64 `json:"unseenSeconds"`
@@ -113,6 +115,8 @@ type Disruption struct {
 type Outage struct {
 	Window
 	Errors []string `json:"errors"`
+	// Replaced names the components whose replacement accounts for it.
+	Replaced []string `json:"replaced,omitempty"`
 }
 
 // Fault is one of the plan. From and To are null for one that never hit the cluster.
@@ -215,13 +219,18 @@ func disruption(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upg
 			Backend: b.Name, Connection: b.Connection, Seconds: seconds(b.Down), Windows: []Outage{}, Samples: b.Samples, Retried: b.Retried,
 			ResolutionSeconds: seconds(cmp.Or(t.Header.Endpoint(b.Name).Interval(), c.Probe.Interval.Duration)), UnseenSeconds: seconds(b.Unseen),
 		}
-		var spans []timeline.Span
+		var replaced, others []timeline.Span
 		for _, outage := range b.Outages {
-			d.Windows, spans = append(d.Windows, Outage{window(outage.Span), outage.Errors}), append(spans, outage.Span)
+			interruption, _ := upgrades[0].Interruption(b.Name, outage.Span)
+			d.Windows = append(d.Windows, Outage{Window: window(outage.Span), Errors: outage.Errors, Replaced: interruption.Replaced})
+			if len(interruption.Replaced) > 0 {
+				replaced = append(replaced, outage.Span)
+			} else {
+				others = append(others, outage.Span)
+			}
 		}
-		if len(upgrades) > 0 {
-			d.FaultSeconds = seconds(upgrades[0].FaultOutages(b.Name, spans...).Length())
-		}
+		d.ReplacementSeconds = seconds(timeline.Total(replaced))
+		d.FaultSeconds = seconds(upgrades[0].FaultOutages(b.Name, others...).Length())
 		all = append(all, d)
 	}
 	return all

@@ -85,6 +85,9 @@ func newInterval(l *lane, b bar) interval {
 		i.Locator = locator{"Disruption", map[string]string{"backend-disruption-name": backend + "-" + connection + "-connections", "connection": connection, "disruption": backend}}
 	case poolLanes:
 		i.Source, i.Locator = "UpgradePoolTiming", locator{"Kind", map[string]string{"machineconfigpool": l.name}}
+	case componentLanes:
+		i.Source = "UpgradeComponentTiming"
+		i.Locator = locator{"Kind", map[string]string{"component": l.name}}
 	case faultLanes:
 		i.Source, i.Locator = "UpgradeFault", locator{"Kind", map[string]string{"fault": l.name}}
 	default:

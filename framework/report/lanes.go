@@ -18,12 +18,13 @@ import (
 
 // The groups of lanes, in the order in which they are shown.
 const (
-	requestLanes  = "Request"
-	faultLanes    = "Faults"
-	backendLanes  = "Backends"
-	operatorLanes = "Operators"
-	poolLanes     = "Pools"
-	nodeLanes     = "Nodes"
+	requestLanes   = "Request"
+	faultLanes     = "Faults"
+	backendLanes   = "Backends"
+	operatorLanes  = "Operators"
+	componentLanes = "Components"
+	poolLanes      = "Pools"
+	nodeLanes      = "Nodes"
 )
 
 // lane is one row of the timeline, which the HTML page and the intervals both show.
@@ -70,19 +71,30 @@ func lanes(t *timeline.Timeline, upgrades []*invariant.Upgrade) []*lane {
 			s.request(u)
 			s.operators(t, u)
 		}
+		s.components(u)
 		s.machines(u)
 		s.faults(u)
 	}
-	if gaps := t.Gaps("ClusterOperator", s.whole); len(gaps) > 0 {
-		s.add(s.lane(requestLanes, "our watches"), bar{kind: "unseen", detail: "changes to operators were not seen as they happened"}, gaps...)
+	watched := "ClusterOperator"
+	unseen := "changes to operators were not seen as they happened"
+	if t.Plain() {
+		watched = "Pod"
+		unseen = "changes to pods were not seen as they happened"
+	}
+	if gaps := t.Gaps(watched, s.whole); len(gaps) > 0 {
+		s.add(s.lane(requestLanes, "our watches"), bar{kind: "unseen", detail: unseen}, gaps...)
 	}
 	for _, b := range availability.Measure(t, s.whole) {
 		l := s.lane(backendLanes, b.Name+" "+b.Connection)
 		for _, outage := range b.Outages {
-			s.add(l, bar{kind: "outage", detail: words.Excerpt(strings.Join(outage.Errors, "; "))}, outage.Span)
+			detail := words.Excerpt(strings.Join(outage.Errors, "; "))
+			if interruption, _ := upgrades[0].Interruption(b.Name, outage.Span); len(interruption.Replaced) > 0 {
+				detail = "while " + interruption.Reason() + ": " + detail
+			}
+			s.add(l, bar{kind: "outage", detail: detail}, outage.Span)
 		}
 	}
-	order := []string{requestLanes, faultLanes, backendLanes, operatorLanes, poolLanes, nodeLanes}
+	order := []string{requestLanes, faultLanes, backendLanes, operatorLanes, componentLanes, poolLanes, nodeLanes}
 	slices.SortStableFunc(s.lanes, func(a, b *lane) int {
 		return cmp.Or(slices.Index(order, a.group)-slices.Index(order, b.group), a.begins(t.End).Compare(b.begins(t.End)))
 	})
@@ -98,11 +110,12 @@ func (l *lane) begins(end time.Time) time.Time {
 }
 
 func (s *laneSet) request(u *invariant.Upgrade) {
-	driver := "ClusterVersion"
 	if u.Commanded {
-		driver = "upgrade command"
+		s.command(u)
+		return
 	}
-	l, what := s.lane(requestLanes, driver), fmt.Sprintf("%s to %s", u.From, u.To)
+	l := s.lane(requestLanes, "ClusterVersion")
+	what := fmt.Sprintf("%s to %s", u.From, u.To)
 	s.add(l, bar{kind: "requested", detail: what + ", not yet accepted"}, u.Acknowledgement.Wait)
 	for _, refusal := range u.Acknowledgement.Refusals {
 		s.add(l, bar{kind: "refused", detail: words.Excerpt(refusal.Condition.Message), reason: refusal.Condition.Reason}, refusal.Span)
@@ -123,6 +136,24 @@ func (s *laneSet) request(u *invariant.Upgrade) {
 		// A holder may span two hops.
 		if lease := s.lane(requestLanes, "lease holders"); !slices.ContainsFunc(lease.bars, func(b bar) bool { return b.reason == holder.Identity }) {
 			s.add(lease, bar{kind: "lease", detail: words.Excerpt(holder.Identity) + "; " + end, reason: holder.Identity}, span)
+		}
+	}
+}
+
+func (s *laneSet) command(u *invariant.Upgrade) {
+	l := s.lane(requestLanes, "upgrade command")
+	exited := u.Settling.From
+	running := timeline.Span{From: u.Accepted, To: timeline.Earliest(exited, u.Window.To), Open: exited.IsZero()}
+	s.add(l, bar{kind: "applying", detail: fmt.Sprintf("%s to %s", u.From, u.To)}, running)
+	if u.Settling.Length() > 0 {
+		s.add(l, bar{kind: "settling", detail: "until the API, the nodes and kube-system are at rest"}, u.Settling)
+	}
+}
+
+func (s *laneSet) components(u *invariant.Upgrade) {
+	for _, c := range u.Components {
+		if c.Changed() {
+			s.add(s.lane(componentLanes, c.Label()), bar{kind: "working", detail: words.Excerpt(c.Before + " to " + c.After)}, c.Step)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,6 +31,7 @@ func Live(u *invariant.Upgrade, causes []diagnose.Cause, p Palette) []string {
 		row("operators", operatorsDone(u))
 		row("waiting on", words.Excerpt(WaitingOn(u)))
 	}
+	row("components", componentsDone(u))
 	row("nodes", words.Excerpt(nodesNow(u)))
 	var down []string
 	for _, b := range u.Backends {
@@ -55,8 +57,10 @@ func phase(u *invariant.Upgrade) string {
 		return "refused"
 	case u.Accepted.IsZero():
 		return "requested"
-	case u.Completed.IsZero() && u.Commanded:
+	case u.Commanded && u.Settling.From.IsZero():
 		return "the command runs"
+	case u.Commanded:
+		return "settling"
 	case u.Completed.IsZero():
 		return "updating operators"
 	case u.Finished.IsZero():
@@ -91,8 +95,9 @@ func WaitingOn(u *invariant.Upgrade) string {
 	switch {
 	case u.Accepted.IsZero():
 		return "the request to be accepted, for " + words.Duration(u.Acknowledgement.Wait.Length())
-	case !u.Finished.IsZero() && u.Commanded:
-		return "the nodes and versions to settle, for " + words.Duration(u.Settling.Length())
+	case u.Commanded && !u.Settling.From.IsZero():
+		awaited := cmp.Or(words.List(u.Awaited()), "the cluster to stay at rest")
+		return awaited + "; the command ended " + words.Duration(u.Window.To.Sub(u.Settling.From)) + " ago"
 	case u.Commanded:
 		waits = []string{"the upgrade command"}
 	case !u.Finished.IsZero():
@@ -108,7 +113,7 @@ func nodesNow(u *invariant.Upgrade) string {
 	updated := 0
 	for _, node := range u.Nodes {
 		switch {
-		case isOpen(node.Lapses):
+		case isOpen(node.Lapses) || (u.Plain && isOpen(node.Reboots)):
 			busy = append(busy, node.Name+" is unready")
 		case isOpen(node.Reboots):
 			busy = append(busy, node.Name+" reboots")
@@ -120,6 +125,9 @@ func nodesNow(u *invariant.Upgrade) string {
 	}
 	if len(u.Nodes) == 0 {
 		return ""
+	}
+	if u.Plain {
+		return words.List(busy)
 	}
 	return strings.TrimSuffix(fmt.Sprintf("%d of %d rebooted; %s", updated, len(u.Nodes), words.List(busy)), "; ")
 }

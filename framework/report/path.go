@@ -35,6 +35,12 @@ func criticalPath(u *invariant.Upgrade) []Step {
 		return path
 	}
 	applied, first := timeline.Earliest(u.Completed, u.Window.To), len(path)
+	if u.Commanded {
+		exited := timeline.Earliest(u.Settling.From, u.Window.To)
+		add("command", "", exited.Sub(u.Accepted))
+		add("settling", "", u.Settling.Length())
+		return path
+	}
 	var between time.Duration
 	for cursor := applied; cursor.After(u.Accepted); {
 		var last timeline.Span
@@ -54,11 +60,7 @@ func criticalPath(u *invariant.Upgrade) []Step {
 		between, cursor = between+cursor.Sub(last.To), last.From
 	}
 	slices.Reverse(path[first:])
-	if u.Commanded {
-		add("command", "", between)
-	} else {
-		add("between", "", between)
-	}
+	add("between", "", between)
 
 	var slowest string
 	finished := applied

@@ -32,8 +32,11 @@ type Report struct {
 	From    time.Time         `json:"from"`
 	To      time.Time         `json:"to"`
 	// Snapshot is set for a report of one moment, in which every duration and start time is an estimate.
-	Snapshot   bool             `json:"snapshot,omitempty"`
-	Hops       []Hop            `json:"hops"`
+	Snapshot bool  `json:"snapshot,omitempty"`
+	Hops     []Hop `json:"hops"`
+	// Components and Resume are those of a plain cluster. Resume is set while its upgrade is unfinished.
+	Components []Component      `json:"components,omitempty"`
+	Resume     *Resume          `json:"resume,omitempty"`
 	Checks     []Check          `json:"checks"`
 	Causes     []diagnose.Cause `json:"causes"`
 	Disruption []Disruption     `json:"disruption"`
@@ -90,7 +93,7 @@ func Build(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrade,
 func (r *Report) addFigures(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrade, results []invariant.Result) {
 	r.Missing = append(missing(t), r.Missing...)
 	if len(upgrades) == 0 {
-		r.State = state(t, invariant.Measure(t, c), nil)
+		r.State = preflightState(t, c)
 		return
 	}
 	// This holds even where a filter left only checks that the early end did not touch.
@@ -109,6 +112,9 @@ func (r *Report) addFigures(t *timeline.Timeline, c config.Config, upgrades []*i
 		}
 	}
 	r.State = state(t, upgrades, results)
+	if t.Plain() {
+		r.addPlain(t, upgrades[0])
+	}
 	r.Disruption, r.lanes = disruption(t, c, upgrades), lanes(t, upgrades)
 }
 
@@ -217,8 +223,19 @@ func shortfalls(t *timeline.Timeline) (list []string) {
 	return list
 }
 
+// preflightState is never stuck, since no check of an upgrade was run.
+func preflightState(t *timeline.Timeline, c config.Config) string {
+	if t.Plain() {
+		return restingState(t)
+	}
+	return state(t, invariant.Measure(t, c), nil)
+}
+
 func state(t *timeline.Timeline, upgrades []*invariant.Upgrade, results []invariant.Result) string {
 	u := upgrades[len(upgrades)-1]
+	if t.Plain() {
+		return plainState(t, u)
+	}
 	failsNow := slices.ContainsFunc(results, func(r invariant.Result) bool {
 		return r.Outcome == invariant.Fail && slices.ContainsFunc(r.Violations, func(v invariant.Violation) bool { return v.Open })
 	})

@@ -37,6 +37,7 @@ func (r *Report) WriteText(w io.Writer, style TextStyle) error {
 			break
 		}
 	}
+	parts = append(parts, words.Plain(r.Resume.text()))
 	if len(r.Missing) > 0 {
 		parts = append(parts, words.Plain("Missing: "+r.missingSummary(style)+"\n"))
 	}
@@ -68,6 +69,7 @@ func (r *Report) figures() string {
 	for _, hop := range r.Hops {
 		text.WriteString(hop.summary())
 	}
+	text.WriteString(componentsTable(r.Components))
 	var undisturbed []string
 	for _, d := range r.Disruption {
 		if d.Backend != recording.KubeAPI && !slices.ContainsFunc(r.Disruption, func(o Disruption) bool { return o.Backend == d.Backend && (o.Seconds > 0 || o.Samples == 0) }) {
@@ -78,6 +80,9 @@ func (r *Report) figures() string {
 			time.Duration(math.Round(d.ResolutionSeconds*1000))*time.Millisecond)
 		if d.FaultSeconds > 0 {
 			fmt.Fprintf(&text, "; %s of it put down to faults", duration(d.FaultSeconds))
+		}
+		if d.ReplacementSeconds > 0 {
+			fmt.Fprintf(&text, "; %s of it while %s", duration(d.ReplacementSeconds), d.replaced())
 		}
 		text.WriteString("\n")
 	}

@@ -38,16 +38,11 @@ func (d *commandDriver) begin(ctx context.Context, s *session) (err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	var asking sync.WaitGroup
 	d.stopAsking = func() { cancel(); asking.Wait() }
-	ask := func() (servers []string) {
-		if servers = collect.Servers(ctx, s.cluster); servers != nil {
-			s.out.Append(recording.Entry{Type: recording.TypeServers, Servers: servers})
-		}
-		return servers
-	}
+	ask := func() []string { return collect.Servers(ctx, s.cluster, s.out) }
 	ask()
 	d.command, err = upgrade.StartCommand(s.cluster, d.line, s.ArtifactDir, s.out, func() {
 		reached := func(servers []string) bool { return servers != nil && len(versions.Behind(d.expected, servers)) == 0 }
-		if !reached(ask()) && d.expected != "" {
+		if !reached(ask()) {
 			asking.Go(func() {
 				_ = wait.PollUntilContextCancel(ctx, min(s.Config.Budgets.Settle.Duration/20, 15*time.Second), false, func(context.Context) (bool, error) { return reached(ask()), nil })
 			})

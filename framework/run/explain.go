@@ -60,6 +60,9 @@ func Look(ctx context.Context, c *cluster.Cluster) (*Evidence, error) {
 	if err := collect.Snapshot(ctx, c, out); err != nil {
 		return nil, err
 	}
+	if !c.Serves("ClusterVersion") {
+		collect.Servers(ctx, c, out)
+	}
 	entries, _, _ := out.Unread() // nothing is written, so nothing can fail
 	e := snapshot(entries)
 	taken.To = e.End

@@ -57,6 +57,9 @@ func (s *session) round(ctx context.Context) recording.EndReason {
 	if err := s.catchUp(); err != nil {
 		return recording.EndError
 	}
+	if err := s.recordHeartbeats(ctx); err != nil {
+		return recording.EndError
+	}
 	if s.timeline.CatchingUp() {
 		return ""
 	}

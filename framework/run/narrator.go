@@ -92,6 +92,9 @@ func steps(u *invariant.Upgrade) []step {
 	}
 	if u.Commanded {
 		all = []step{{u.Requested, "the upgrade command starts, on " + u.From.String()}, {u.Completed, "the upgrade command has succeeded"}}
+		if u.Completed.IsZero() {
+			all = append(all, step{u.Settling.From, "the upgrade command has failed; waiting to see how it leaves the cluster"})
+		}
 	} else if u.RequestUnseen {
 		all[0].text, all[1].text = "joining an upgrade from "+u.From.String(), "accepted"
 	}
@@ -105,12 +108,26 @@ func steps(u *invariant.Upgrade) []step {
 	for i, o := range done {
 		ended(o.Work, "operator %s done in %s"+fmt.Sprintf(" (%d of %d)", i+1, len(u.Operators)), o.Name)
 	}
+	rebooted := "node %s rebooted in %s"
+	if u.Plain {
+		rebooted = "node %s was ready again after %s"
+	}
 	for _, node := range u.Nodes {
 		for _, span := range node.Drains {
 			ended(span, "node %s drained in %s", node.Name)
 		}
 		for _, span := range node.Reboots {
-			ended(span, "node %s rebooted in %s", node.Name)
+			ended(span, rebooted, node.Name)
+		}
+	}
+	for _, c := range u.Components {
+		if c.Changed() {
+			ended(c.Step, "%s in %s", c.Label()+" went to "+words.Excerpt(c.After))
+		}
+	}
+	for _, interruption := range u.Interruptions {
+		if len(interruption.Replaced) > 0 {
+			all = append(all, step{interruption.From, "the only API server went away for a replacement, and has come back"})
 		}
 	}
 	for _, pool := range u.Pools {

@@ -98,5 +98,6 @@ func Watch(ctx context.Context, c *cluster.Cluster, o Options) (*report.Report, 
 	if err != nil {
 		return nil, err
 	}
+	s.recordServers(ctx)
 	return s.finish(ctx, recording.End{Reason: s.follow(ctx)})
 }

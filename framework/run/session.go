@@ -29,14 +29,17 @@ const mostWitnesses = 20
 // session is a recording in progress.
 type session struct {
 	Options
-	cluster  *cluster.Cluster
-	file     *os.File
-	out      *recording.Writer
-	stop     func()
-	timeline *timeline.Timeline
-	narrator narrator
-	faults   *disruption.Injector
-	canaries *canary.Canaries
+	cluster   *cluster.Cluster
+	file      *os.File
+	out       *recording.Writer
+	collector *collect.Collector
+	stop      func()
+	// stopHeartbeats is nil until the nodes' Leases are recorded.
+	stopHeartbeats func()
+	timeline       *timeline.Timeline
+	narrator       narrator
+	faults         *disruption.Injector
+	canaries       *canary.Canaries
 	// timeout is nil if there is none.
 	timeout <-chan time.Time
 	// drives is set when the upgrade is ours, and hopsLeft is how many follow the one under way.
@@ -79,6 +82,7 @@ func startSession(ctx context.Context, c *cluster.Cluster, o Options, header *re
 
 // record starts the collector.
 func (s *session) record(ctx context.Context, collector *collect.Collector) (err error) {
+	s.collector = collector
 	if s.stop, err = collector.Start(ctx, s.out); err != nil {
 		return err
 	}
@@ -136,6 +140,22 @@ func (s *session) recordFindings(preflight *report.Report) {
 	s.out.Append(entry)
 }
 
+// recordServers is for a plain cluster, whose API servers may have no pod to show their version.
+func (s *session) recordServers(ctx context.Context) {
+	if s.timeline.Plain() {
+		collect.Servers(ctx, s.cluster, s.out)
+	}
+}
+
+// recordHeartbeats begins once the upgrade command of a plain cluster has exited, to show that each kubelet runs.
+func (s *session) recordHeartbeats(ctx context.Context) error {
+	if s.stopHeartbeats != nil || !s.timeline.Plain() || !s.timeline.Command.Exited() {
+		return nil
+	}
+	s.stopHeartbeats = s.collector.StartHeartbeats(ctx)
+	return s.catchUp()
+}
+
 func (s *session) recordLogs(ctx context.Context, causes []diagnose.Cause) {
 	if !s.NoLogs {
 		collect.Logs(ctx, s.cluster, witnesses(s.timeline, causes), s.out)
@@ -161,9 +181,15 @@ func (s *session) finish(ctx context.Context, end recording.End) (*report.Report
 	}
 	reading, cancel := graced(ctx, time.Second)
 	defer cancel()
+	if !s.drives {
+		s.recordServers(reading)
+	}
 	upgrades := invariant.Measure(s.timeline, s.Config)
 	s.recordLogs(reading, diagnose.Explain(s.timeline, s.Config, upgrades, upgrades[len(upgrades)-1].Results()).Causes)
 	s.stop()
+	if s.stopHeartbeats != nil {
+		s.stopHeartbeats()
+	}
 	s.out.Append(recording.Entry{Type: recording.TypeEnd, End: &end})
 	writeErr := errors.Join(s.catchUp(), s.file.Close())
 	r, err := Judge(s.timeline, s.Config, s.LabelFilter)

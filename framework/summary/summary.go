@@ -160,8 +160,10 @@ func (s *Summary) time(reports []*report.Report) {
 			}
 		}
 		for _, d := range r.Disruption {
-			if name := d.Backend + " " + d.Connection; d.Samples > 0 && d.Backend != string(recording.RoleControl) && (finished || d.Seconds > d.FaultSeconds) {
-				disruption[name] = append(disruption[name], math.Round(1e3*(d.Seconds-d.FaultSeconds))/1e3)
+			name := d.Backend + " " + d.Connection
+			charged := math.Round(1e3*(d.Seconds-d.FaultSeconds-d.ReplacementSeconds)) / 1e3
+			if d.Samples > 0 && d.Backend != string(recording.RoleControl) && (finished || charged > 0) {
+				disruption[name] = append(disruption[name], charged)
 			}
 		}
 	}

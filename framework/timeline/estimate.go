@@ -86,10 +86,11 @@ func (t *Timeline) estimatePast() {
 	if hops := t.Hops(); len(hops) > 0 {
 		t.Start = Earliest(t.Start, hops[0].Requested)
 	}
-	// With no ClusterVersion, nothing says when an upgrade began, so every node that is down counts.
+	// With no ClusterVersion, nothing says when an upgrade began, so every node that is down or cordoned counts.
 	for _, series := range t.Nodes.In("") {
-		if t.Absent("ClusterVersion") {
+		if t.Plain() {
 			t.Start = Earliest(t.Start, series.Since(t.End, NodeUnready))
+			t.Start = Earliest(t.Start, series.Since(t.End, func(node *corev1.Node) bool { return node.Spec.Unschedulable }))
 		}
 	}
 }

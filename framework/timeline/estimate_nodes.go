@@ -74,7 +74,7 @@ func (e estimator) node(cordons, turns map[string]time.Time) func(*corev1.Node) 
 
 // updateStart is when a node was cordoned or picked for its update. With no evidence it is now, so that no drain is called slow on a guess.
 func (e estimator) updateStart(node *corev1.Node, cordoned, turn time.Time) time.Time {
-	if cordoned.Before(e.undated) {
+	if cordoned.Before(e.undated) && !e.Plain() {
 		cordoned = time.Time{} // an earlier upgrade's
 	}
 	for _, taint := range node.Spec.Taints {

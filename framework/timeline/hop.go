@@ -69,7 +69,7 @@ func (t *Timeline) Hops() []Hop {
 	if t.Snapshot() {
 		return t.snapshotHops()
 	}
-	if t.Command != nil && t.Header != nil && t.Absent("ClusterVersion") {
+	if t.Command != nil && t.Header != nil && t.Plain() {
 		return []Hop{t.commandedHop()}
 	}
 	finder := hopFinder{}

@@ -81,6 +81,8 @@ type Workload struct {
 	Wanted, Total, Updated, Available int32
 	// CreateFailure is why a Deployment's pods cannot be created.
 	CreateFailure string
+	// Manual is set when its controller does not replace all its old pods by itself.
+	Manual bool
 }
 
 // Key is the workload's name in Timeline.Workloads.
@@ -101,6 +103,7 @@ func NewWorkload(object recording.Object) *Workload {
 	case *appsv1.Deployment:
 		w.Kind, w.ObservedGeneration, w.Wanted = "Deployment", o.Status.ObservedGeneration, ptr.Deref(o.Spec.Replicas, 1)
 		w.Total, w.Updated, w.Available = o.Status.Replicas, o.Status.UpdatedReplicas, o.Status.AvailableReplicas
+		w.Manual = o.Spec.Paused
 		for _, condition := range o.Status.Conditions {
 			if condition.Type == appsv1.DeploymentReplicaFailure && condition.Status == corev1.ConditionTrue {
 				w.CreateFailure = condition.Message
@@ -109,9 +112,13 @@ func NewWorkload(object recording.Object) *Workload {
 	case *appsv1.DaemonSet:
 		w.Kind, w.ObservedGeneration, w.Wanted = "DaemonSet", o.Status.ObservedGeneration, o.Status.DesiredNumberScheduled
 		w.Total, w.Updated, w.Available = o.Status.CurrentNumberScheduled, o.Status.UpdatedNumberScheduled, o.Status.NumberAvailable
+		w.Manual = o.Spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType
 	case *appsv1.StatefulSet:
 		w.Kind, w.ObservedGeneration, w.Wanted = "StatefulSet", o.Status.ObservedGeneration, ptr.Deref(o.Spec.Replicas, 1)
 		w.Total, w.Updated, w.Available = o.Status.Replicas, o.Status.UpdatedReplicas, o.Status.ReadyReplicas
+		strategy := o.Spec.UpdateStrategy
+		partitioned := strategy.RollingUpdate != nil && ptr.Deref(strategy.RollingUpdate.Partition, 0) > 0
+		w.Manual = partitioned || strategy.Type == appsv1.OnDeleteStatefulSetStrategyType
 	}
 	return w
 }
@@ -150,6 +157,5 @@ func InConfigMap(lease *coordinationv1.Lease) bool {
 
 // Drainable leaves out what a drain skips: mirror pods and DaemonSets' running pods.
 func Drainable(pod *corev1.Pod) bool {
-	_, mirror := pod.Annotations[corev1.MirrorPodAnnotationKey]
-	return !mirror && (PodFinished(pod) || !strings.HasPrefix(WorkloadOf(pod), "DaemonSet/"))
+	return !Static(pod) && (PodFinished(pod) || !strings.HasPrefix(WorkloadOf(pod), "DaemonSet/"))
 }

@@ -43,6 +43,9 @@ type Timeline struct {
 	ValidatingWebhooks Store[admissionv1.ValidatingWebhookConfiguration]
 	MutatingWebhooks   Store[admissionv1.MutatingWebhookConfiguration]
 
+	// StaticPods are those of Pods that are mirror pods in kube-system.
+	StaticPods []*Series[corev1.Pod]
+
 	Probes    map[recording.Backend][]recording.Probe
 	Logs      []recording.Log
 	Preflight []recording.Finding
@@ -67,6 +70,7 @@ type Timeline struct {
 	eventsAbout  map[corev1.ObjectReference][]*Series[corev1.Event]
 	seen         map[string]bool
 	listed       map[[2]string]recording.Listed
+	listedAt     map[string]time.Time
 	gaps         map[string][]Span
 	requests     []recording.Request
 }
@@ -85,6 +89,7 @@ func (t *Timeline) Add(entry recording.Entry) {
 	if t.seen == nil {
 		t.Start, t.seen, t.listed, t.gaps = entry.Time, map[string]bool{}, map[[2]string]recording.Listed{}, map[string][]Span{}
 		t.Probes, t.eventsAbout = map[recording.Backend][]recording.Probe{}, map[corev1.ObjectReference][]*Series[corev1.Event]{}
+		t.listedAt = map[string]time.Time{}
 		t.pods = podIndex{left: map[string][]Departure{}, on: map[string][]*Series[corev1.Pod]{}, sibling: map[[2]string]*corev1.Pod{}}
 	}
 	t.Advance(entry.Time)
@@ -95,6 +100,7 @@ func (t *Timeline) Add(entry recording.Entry) {
 		t.Header = entry.Header
 	case entry.Listed != nil:
 		t.listed[[2]string{entry.Listed.Kind, entry.Listed.Namespace}] = *entry.Listed
+		t.listedAt[entry.Listed.Kind] = Earliest(t.listedAt[entry.Listed.Kind], t.End)
 		t.seen[entry.Listed.Kind] = t.seen[entry.Listed.Kind] || !entry.Listed.Absent
 	case entry.Gap != nil:
 		if entry.Type == recording.TypeResume {
@@ -219,6 +225,9 @@ func (t *Timeline) HasAll(kind string) bool {
 	listed, ok := t.listed[[2]string{kind}]
 	return ok && !listed.Absent
 }
+
+// ListedAt is when a kind was first complete, or zero.
+func (t *Timeline) ListedAt(kind string) time.Time { return t.listedAt[kind] }
 
 // HasAllIn is HasAll for one namespace.
 func (t *Timeline) HasAllIn(kind, namespace string) bool {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/upgradecheck/upgradecheck/framework/internal/messages"
 	"github.com/upgradecheck/upgradecheck/framework/internal/words"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 )
@@ -43,6 +44,10 @@ func (l *commandLog) flush() {
 	}
 	line = words.Plain(recording.RedactText(line))
 	fmt.Fprintln(l.out, line)
+	// A stack trace would push the error that it belongs to out of the tail.
+	if messages.StackFrame(line) {
+		return
+	}
 	l.tail = append(l.tail[max(0, len(l.tail)-tailLines+1):], words.Excerpt(line))
 }
 

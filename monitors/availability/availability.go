@@ -28,6 +28,8 @@ type Backend struct {
 	Down time.Duration
 	// Unseen is the time with no usable sample. It is neither up nor down.
 	Unseen time.Duration
+	// Unknown is the part of that in which samples were taken, but said nothing of the backend.
+	Unknown []timeline.Span
 	// Unusable is the latest reason for which a sample could not be used.
 	Unusable         string
 	Samples, Retried int
@@ -56,6 +58,7 @@ func Measure(t *timeline.Timeline, window timeline.Span) (backends []Backend) {
 			case !during:
 			case run.Result == recording.ProbeUnknown || !reached:
 				b.Unusable = run.Error
+				b.Unknown = append(b.Unknown, span)
 			case run.Result == recording.ProbeUp || b.Role == recording.RoleControl:
 				b.add(run, span)
 			default:

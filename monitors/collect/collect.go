@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	coordinationv1 "k8s.io/api/coordination/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
@@ -37,6 +38,8 @@ type Collector struct {
 	settings  config.Config
 	endpoints []endpoint
 	alerts    *alertReader
+	// watchers are set by Start.
+	watchers []*watcher
 	// known has, by kind, the objects that a resumed recording ends with.
 	known map[string]map[types.UID]memory
 }
@@ -74,7 +77,11 @@ func (c *Collector) Recall(entry recording.Entry) {
 		}
 	}
 	lease, isLease := entry.Object.(*coordinationv1.Lease)
-	if entry.Object == nil || (isLease && timeline.InConfigMap(lease)) {
+	if entry.Object == nil {
+		return
+	}
+	// These have watchers of their own, which list them afresh.
+	if isLease && (timeline.InConfigMap(lease) || lease.Namespace == corev1.NamespaceNodeLease) {
 		return
 	}
 	kind := entry.Object.GetObjectKind().GroupVersionKind().Kind
@@ -99,6 +106,7 @@ func (c *Collector) Start(ctx context.Context, out *recording.Writer) (stop func
 	if err != nil {
 		return nil, err
 	}
+	c.watchers = watchers
 	var probers []*prober
 	for _, e := range c.endpoints {
 		for _, backend := range e.backends() {

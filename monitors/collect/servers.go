@@ -12,13 +12,23 @@ import (
 	"k8s.io/apimachinery/pkg/version"
 
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
 )
 
 // askings is enough new connections for a round-robin balancer to reach each of its servers.
 const askings = 6
 
-// Servers returns the API servers' versions, each once, or nil unless every request was answered.
-func Servers(ctx context.Context, c *cluster.Cluster) []string {
+// Servers records the API servers' versions, and returns them. It does neither unless every request was answered.
+func Servers(ctx context.Context, c *cluster.Cluster, out *recording.Writer) []string {
+	versions := askServers(ctx, c)
+	if versions != nil {
+		out.Append(recording.Entry{Type: recording.TypeServers, Servers: versions})
+	}
+	return versions
+}
+
+// askServers gives each version once.
+func askServers(ctx context.Context, c *cluster.Cluster) []string {
 	const timeout = 3 * time.Second
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()

@@ -39,7 +39,9 @@ type watcher struct {
 	out    *recording.Writer
 	// configMapLock is set for the watcher of the ConfigMap that is recorded as a Lease.
 	configMapLock bool
-	pingEvery     time.Duration
+	// nodeLeases is set for the watcher of the nodes' heartbeats, which the other watcher of Leases leaves out.
+	nodeLeases bool
+	pingEvery  time.Duration
 
 	// version is where the next watch resumes; empty means that a list comes first.
 	version string
@@ -56,8 +58,10 @@ func (w *watcher) request(options metav1.ListOptions) *rest.Request {
 	case w.configMapLock:
 		options.FieldSelector = "metadata.name=version"
 		request.Namespace(acknowledgement.Namespace).Resource("configmaps")
+	case w.nodeLeases:
+		request.Namespace(corev1.NamespaceNodeLease).Resource(w.kind.Resource)
 	case w.kind.Kind == "Lease":
-		options.FieldSelector = "metadata.namespace!=kube-node-lease" // only heartbeats
+		options.FieldSelector = "metadata.namespace!=" + corev1.NamespaceNodeLease
 		fallthrough
 	default:
 		request.Resource(w.kind.Resource)
@@ -136,7 +140,7 @@ func (w *watcher) record(object recording.Object, deleted bool) {
 		entry.Type = recording.TypeAdded
 	case before.digest == now.digest && equality.Semantic.DeepEqual(before.object, now.object):
 		return
-	case heartbeat(before.object, object):
+	case !w.nodeLeases && heartbeat(before.object, object):
 		w.known[uid], w.held[uid] = now, time.Now()
 		return
 	}

@@ -111,6 +111,9 @@ func afterCordon(t *timeline.Timeline, node *timeline.Series[corev1.Node], span 
 		span.From = first
 		return span, true
 	}
+	if t.Snapshot() && t.Plain() && presumedDrain(t, node.Name, span) {
+		return span, true
+	}
 	before := node.At(span.From.Add(-time.Nanosecond))
 	return span, before != nil && !before.Spec.Unschedulable && len(remaining) > 0 &&
 		!slices.ContainsFunc(remaining, func(pod Pod) bool { return pod.Hold(t, span.Last()) == NotHeld })

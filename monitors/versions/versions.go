@@ -35,21 +35,18 @@ func Laggards(t *timeline.Timeline, expected string) []*corev1.Node {
 	return slices.DeleteFunc(timeline.At(t.End, t.Nodes.In("")), func(node *corev1.Node) bool { return Matches(expected, node.Status.NodeInfo.KubeletVersion) })
 }
 
-// Settling runs from the end of the upgrade command until the nodes that went down are back, and all is on the expected version.
-func Settling(t *timeline.Timeline) timeline.Span {
-	window, expected := timeline.Span{From: t.Command.Ended, To: t.End, Open: true}, t.Header.ExpectVersion
-	var busy []timeline.Span
+// Unreached is the times since the upgrade command ended in which a server or a kubelet was not known to be on the expected version.
+func Unreached(t *timeline.Timeline) (spans []timeline.Span) {
+	expected := t.Header.ExpectVersion
+	if expected == "" {
+		return nil
+	}
 	for _, series := range t.Nodes.In("") {
-		busy = append(busy, slices.DeleteFunc(series.Spans(t.End, timeline.NodeUnready), func(s timeline.Span) bool { return s.From.Before(t.Command.Started) })...)
-		busy = append(busy, series.Spans(t.End, func(node *corev1.Node) bool { return !Matches(expected, node.Status.NodeInfo.KubeletVersion) })...)
+		spans = append(spans, series.Spans(t.End, func(node *corev1.Node) bool { return !Matches(expected, node.Status.NodeInfo.KubeletVersion) })...)
 	}
-	if servers := Servers(t, window.From); expected != "" && (servers == nil || len(Behind(expected, servers)) > 0) {
-		busy = append(busy, window)
-	} else if expected != "" {
-		busy = append(busy, timeline.Span{From: window.From, To: t.Servers[len(t.Servers)-1].Time})
+	servers := Servers(t, t.Command.Ended)
+	if servers == nil || len(Behind(expected, servers)) > 0 {
+		return append(spans, timeline.Span{From: t.Command.Ended, To: t.End, Open: true})
 	}
-	if busy = timeline.Merge(timeline.Within(window, busy)); len(busy) > 0 && busy[0].From.Equal(window.From) {
-		return busy[0]
-	}
-	return timeline.Span{From: window.From, To: window.From}
+	return append(spans, timeline.Span{From: t.Command.Ended, To: t.Servers[len(t.Servers)-1].Time})
 }

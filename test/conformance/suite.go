@@ -50,6 +50,7 @@ func AnyUpgrade() Suite {
 		}
 	}
 	upgrades[0].Canaries.Made, upgrades[0].Command, upgrades[0].ExpectVersion = &recording.Canaries{}, true, "<version>"
+	upgrades[0].Plain = true
 	upgrades[0].Operators = make([]invariant.Operator, 1)
 	upgrades[0].Operators[0].Name = "<name>"
 	upgrades[0].Faults = make([]invariant.Fault, 1)

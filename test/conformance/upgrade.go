@@ -90,6 +90,24 @@ func describeUpgrade(upgrade *invariant.Upgrade, c config.Config) {
 		}
 	}
 
+	if upgrade.Plain {
+		It("[sig-node] Nodes are ready and schedulable after upgrade", Label("node", "settle"), func() {
+			Expect(upgrade).To(reported(invariant.LeaveNodesUsable()))
+		})
+
+		It("[sig-cluster-lifecycle] Control plane is healthy after upgrade", Label("health", "settle"), func() {
+			Expect(upgrade).To(reported(invariant.LeaveControlPlaneHealthy()))
+		})
+
+		It("[sig-cluster-lifecycle] Component versions are within the skew policy", Label("version", "skew"), func() {
+			Expect(upgrade).To(reported(invariant.StayWithinSkew()))
+		})
+
+		It("[sig-cluster-lifecycle] Upgrade changes a version", Label("version"), func() {
+			Expect(upgrade).To(reported(invariant.ChangeAVersion()))
+		})
+	}
+
 	if upgrade.Command {
 		It("[sig-cluster-lifecycle] Upgrade command succeeds", Label("completion", "command"), func() {
 			Expect(upgrade).To(reported(invariant.HaveCommandSucceed()))

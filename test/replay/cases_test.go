@@ -31,6 +31,8 @@ type expectation struct {
 	Never   []string `json:"never"`
 	// Live, if given, are the codes that a live run would have printed by the end.
 	Live *[]diagnose.Code `json:"live"`
+	// Over, if given, is whether a live run would have had nothing more to wait for.
+	Over *bool `json:"over"`
 }
 
 func read(t *testing.T, content []byte) *timeline.Timeline {
@@ -84,7 +86,17 @@ func TestCases(t *testing.T) {
 				return
 			}
 			tl := read(t, s.record(t))
-			s.Want.verify(t, judge(t, tl, s.Preflight))
+			r := judge(t, tl, s.Preflight)
+			s.Want.verify(t, r)
+			if tl.Plain() {
+				verifyPlainWording(t, r)
+			}
+			if s.Want.Over != nil {
+				upgrades := invariant.Measure(tl, must(run.RecordedConfig(tl)))
+				if over := upgrades[len(upgrades)-1].Over(); over != *s.Want.Over {
+					t.Errorf("a live run takes it for over: %v", over)
+				}
+			}
 			if s.Want.Live != nil {
 				if got := liveCodes(t, tl); !slices.Equal(got, *s.Want.Live) {
 					t.Errorf("a live run names %v, want %v", got, *s.Want.Live)
@@ -214,7 +226,8 @@ func TestEverySpecFailsAndEveryCauseIsFoundInSomeCase(t *testing.T) {
 	for _, path := range casePaths(t) {
 		want := readStory(t, path).Want
 		for part, outcome := range want.Checks {
-			if outcome == invariant.Fail {
+			// The one check that never fails has to warn.
+			if outcome == invariant.Fail || (outcome == invariant.Warn && part == "changes a version") {
 				failing = append(failing, strings.NewReplacer("dns", "<name>", "kill-cvo", "<kind>").Replace(part))
 			}
 		}

@@ -108,7 +108,7 @@ func TestRealSnapshotsAndDumps(t *testing.T) {
 		"dumps/must-gather-4.8-healthy":                   {State: "idle", Says: []string{"2021-09-14 10:17:49 UTC"}},
 		"dumps/insights-archive":                          {State: "idle"},
 		"dumps/inspect-partial":                           {Exit: 3, Says: []string{"ClusterOperators were not collected"}},
-		"dumps/support-bundle-plain-kubernetes":           {State: "idle", Checks: checks{"completes": invariant.Skip, "go unready": invariant.Pass}},
+		"dumps/support-bundle-plain-kubernetes":           {State: "idle", Checks: checks{"completes": invariant.Skip, "ready and schedulable": invariant.Pass, "Control plane": invariant.Pass}},
 		"preflight dumps/must-gather-4.8-healthy":         {},
 		"preflight dumps/support-bundle-plain-kubernetes": {Checks: checks{"ClusterVersion": invariant.Skip, "Nodes": invariant.Pass}},
 		"preflight dumps/insights-archive": {

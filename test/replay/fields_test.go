@@ -112,6 +112,21 @@ func (f fields) expand(key string, value any, at offset) bool {
 		}
 		f.set("metadata.ownerReferences", []fields{{"kind": kind, "name": name, "controller": true}})
 		f.set("status.phase", "Running")
+	case "static":
+		f.set("metadata.annotations", map[string]any{"kubernetes.io/config.mirror": "hash"})
+		f.set("spec.nodeName", text)
+		f.set("status.phase", "Running")
+	case "image":
+		f.set("spec.containers", []fields{{"name": "main", "image": text}})
+	case "crashes":
+		exit := fields{"terminated": fields{"exitCode": 1, "reason": "Error", "startedAt": at.stamp(), "finishedAt": at.stamp()}}
+		backOff := fields{"waiting": fields{"reason": "CrashLoopBackOff"}}
+		f.set("status.containerStatuses", []fields{{"name": "main", "restartCount": value, "state": backOff, "lastState": exit}})
+	case "waiting":
+		reason, message, _ := strings.Cut(text, ": ")
+		f.set("status.containerStatuses", []fields{{"name": "main", "state": fields{"waiting": fields{"reason": reason, "message": message}}}})
+	case "kubelet":
+		f.set("status.nodeInfo.kubeletVersion", text)
 	case "generation":
 		numbers("metadata.generation", "status.observedGeneration")
 	case "pods":

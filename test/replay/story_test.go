@@ -36,6 +36,7 @@ func (o offset) time() time.Time { return epoch.Add(time.Duration(o)) }
 
 // story is a recording in shorthand. testdata/README.md describes it.
 type story struct {
+	Plain     bool                         `json:"plain"`
 	Follows   offset                       `json:"follows"`
 	Timeline  map[offset]map[string]fields `json:"timeline"`
 	End       offset                       `json:"end"`
@@ -84,6 +85,9 @@ func readStory(t *testing.T, path string) story {
 	var s story
 	if err := yaml.UnmarshalStrict(text, &s); err != nil {
 		t.Fatalf("%s: %v", path, err)
+	}
+	if s.Plain {
+		s.Absent = []string{"ClusterVersion", "ClusterOperator", "MachineConfigPool", "Infrastructure"}
 	}
 	return s
 }
@@ -140,7 +144,11 @@ const renewEvery = offset(20 * time.Second)
 
 func (s story) objectLines(t *testing.T) (lines []line) {
 	t.Helper()
-	healthy := readStory(t, "testdata/healthy.yaml").Timeline
+	base := "testdata/healthy.yaml"
+	if s.Plain {
+		base = "testdata/plain.yaml"
+	}
+	healthy := readStory(t, base).Timeline
 	maps.DeleteFunc(healthy, func(at offset, _ map[string]fields) bool { return at > s.Follows })
 	times := slices.Concat(slices.Collect(maps.Keys(healthy)), slices.Collect(maps.Keys(s.Timeline)))
 	for at := renewEvery; at <= s.End; at += renewEvery {

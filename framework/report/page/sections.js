@@ -19,7 +19,7 @@ function verdict() {
 // A remedy is advice, or a command and then a note in brackets. They are kept apart, so that the command can be copied.
 function remedy(line) {
   const [, step, note] = line.match(/^(.*?)(?: {3}\((.*)\))?$/s);
-  return el("li", el(/^(oc|kubectl|upgradecheck) /.test(step) ? "pre" : "div", step), note ? el("div.faint", note) : "");
+  return el("li", el(/^(oc|kubectl|ssh|upgradecheck) /.test(step) ? "pre" : "div", step), note ? el("div.faint", note) : "");
 }
 
 function cause(c, index) {
@@ -38,13 +38,26 @@ function cause(c, index) {
 
 function timeSpent(hop) {
   const total = hop.criticalPath.reduce((sum, step) => sum + step.seconds, 0);
-  const label = step => ({acknowledgement: "waiting for acceptance", between: "between operators, in all", settling: "operators settling"})[step.kind] || step.kind + " " + step.name;
+  const label = step => ({acknowledgement: "waiting for acceptance", between: "between operators, in all", command: "the upgrade command", settling: "settling"})[step.kind] || step.kind + " " + step.name;
   const row = step => {
     const share = el("div");
     share.style.width = step.seconds / total * 100 + "%";
     return el("tr", el("td", label(step)), el("td.number", duration(step.seconds)), el("td.number", Math.round(step.seconds / total * 100) + "%"), el("td.share", share));
   };
   return [el("p.faint", `${hop.from} \u2192 ${hop.to}: ${duration(total)} along the critical path, on which each step waited for the one before`), el("table", hop.criticalPath.map(row))];
+}
+
+function resume() {
+  const {done, cordoned, remaining} = report.resume;
+  const line = (label, nodes) => nodes.length ? el("p", el("b", label + " "), named(nodes.map(name => ({name})))) : "";
+  root.append(el("h2", "Where to resume"), line("Resume at", remaining.slice(0, 1)), line("Done", done), line("Cordoned", cordoned), line("Not done", remaining));
+}
+
+function components() {
+  const step = c => c.seconds === null ? "" : duration(c.seconds) + (c.unfinished ? ", not finished" : "");
+  const row = c => el("tr", el("td", c.name), el("td", c.node), el("td", c.before), el("td", c.after), el("td.number", step(c)));
+  const heading = el("tr", ["Component", "Node", "Before", "After"].map(title => el("th", title)), el("th.number", "Its step"));
+  root.append(el("h2", "Components"), el("table.components", heading, report.components.map(row)));
 }
 
 function checks() {
@@ -57,7 +70,9 @@ function checks() {
 
 verdict();
 root.append(...report.causes.map(cause));
+if (report.resume) resume();
 if (report.lanes.length) timeline();
+if (report.components) components();
 const timed = report.hops.filter(hop => hop.criticalPath.length);
 if (timed.length) root.append(el("h2", "Where the time went"), ...timed.flatMap(timeSpent));
 checks();

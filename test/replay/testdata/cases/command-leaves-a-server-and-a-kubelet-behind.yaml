@@ -11,4 +11,4 @@ expect: "1.34"
 servers: {30s: [v1.33.4], 6m: [v1.33.4, v1.34.3]}
 end: 11m
 ended: finished
-want: {exit: 1, checks: {expected version: fail}, causes: [VersionNotReached kube-api confirmed, VersionNotReached w2 confirmed]}
+want: {exit: 1, checks: {expected version: fail}, causes: [VersionSkew w2 confirmed, VersionNotReached kube-api confirmed, VersionNotReached w2 confirmed]}
