@@ -8,11 +8,15 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 DIST ?= dist
 DIST_BUILD ?= CGO_ENABLED=0 go build -trimpath
 # Further flags for the run on kind.
-KIND_ARGS ?= --fault kill-cvo@request --fault delete-pods@percent:50,operator=ingress
+KIND_ARGS ?= --fault kill-cvo@request --fault cut-api@operator:dns,for=10s --fault delete-pods@percent:50,operator=ingress
+# Images for `make kind`, where those of kind and of ci/Containerfile cannot be pulled. BED=1 builds all three.
+KIND_IMAGES = $(if $(NODE_IMAGE),-node-image $(NODE_IMAGE)) $(if $(GO_IMAGE),-go-image $(GO_IMAGE)) $(if $(BASE_IMAGE),-base-image $(BASE_IMAGE))
+# The upgrades that `make kubeadm` plays, or all. SAVE=1 rewrites their saved recordings.
+PLAYS ?= healthy
 
 BENCH ?= .
 
-.PHONY: build run kind dist lint test e2e bench
+.PHONY: build run kind kubeadm dist lint test e2e bench
 
 build:
 	go build -o bin/upgradecheck ./cmd/upgradecheck
@@ -22,7 +26,12 @@ run: build
 
 kind: build
 	go build -o bin/kind-run ./test/kind
-	bin/kind-run bin/upgradecheck $(KIND_ARGS)
+	go build -o bin/bed ./test/bed
+	$(if $(BED),bin/bed kind) bin/kind-run $(strip $(KIND_IMAGES)) bin/upgradecheck $(KIND_ARGS)
+
+kubeadm: build
+	go build -o bin/bed ./test/bed
+	bin/bed kubeadm -plays '$(PLAYS)' $(if $(SAVE),-save) bin/upgradecheck
 
 dist:
 	mkdir -p '$(DIST)' && rm -f '$(DIST)'/upgradecheck-*

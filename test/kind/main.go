@@ -1,11 +1,14 @@
 // Command kind is `make kind`: it creates a kind cluster, plays the lab's upgrade on it, and deletes it.
-// Its arguments are the upgradecheck binary, and further flags for the run. It is run from the top of the checkout.
+// It is run from the top of the checkout:
+//
+//	kind-run [-node-image IMAGE] [-go-image IMAGE] [-base-image IMAGE] UPGRADECHECK [FLAG OF THE RUN...]
 package main
 
 import (
 	"cmp"
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -17,14 +20,22 @@ import (
 	"time"
 
 	utilrand "k8s.io/apimachinery/pkg/util/rand"
-	"sigs.k8s.io/e2e-framework/third_party/kind"
 )
 
 const (
 	image = "localhost/upgradecheck:dev"
-	// With three workers, two replicas stay apart while one node drains.
-	nodes = "{kind: Cluster, apiVersion: kind.x-k8s.io/v1alpha4, nodes: [{role: control-plane}, {role: worker}, {role: worker}, {role: worker}]}"
+	// The stand-ins run on the control plane too, so two replicas stay apart while one of three nodes drains.
+	layout = "{kind: Cluster, apiVersion: kind.x-k8s.io/v1alpha4, nodes: [{role: control-plane}, {role: worker}, {role: worker}]}"
 )
+
+// options are the command line. An image that is empty is the default of kind or of ci/Containerfile.
+type options struct {
+	nodeImage string
+	goImage   string
+	baseImage string
+	binary    string
+	runFlags  []string
+}
 
 func main() {
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -37,52 +48,65 @@ func main() {
 	os.Exit(code)
 }
 
+func parse(args []string) (options, error) {
+	var o options
+	flags := flag.NewFlagSet("kind-run", flag.ContinueOnError)
+	flags.StringVar(&o.nodeImage, "node-image", "", "the image of kind's nodes")
+	flags.StringVar(&o.goImage, "go-image", "", "the image that ci/Containerfile compiles in")
+	flags.StringVar(&o.baseImage, "base-image", "", "the image that ci/Containerfile adds the binary to")
+	if err := flags.Parse(args); err != nil {
+		return o, err
+	}
+	if flags.NArg() == 0 {
+		return o, errors.New("the first argument is the upgradecheck binary")
+	}
+	o.binary = flags.Arg(0)
+	o.runFlags = flags.Args()[1:]
+	return o, nil
+}
+
 // play returns the run's exit code.
 func play(ctx context.Context, name string, args []string) (code int, err error) {
-	if len(args) == 0 {
-		return 0, errors.New("the first argument is the upgradecheck binary")
+	o, err := parse(args)
+	if err != nil {
+		return 0, err
 	}
 	engine, err := findTools(ctx)
 	if err != nil {
 		return 0, err
 	}
-	// The provider would adopt a cluster of the same name, and later delete it.
-	if existing, err := command(ctx, "kind", "get", "clusters").Output(); err != nil {
-		return 0, fmt.Errorf("kind get clusters: %w", err)
-	} else if slices.Contains(strings.Fields(string(existing)), name) {
-		return 0, fmt.Errorf("a kind cluster named %s exists already, and is left alone", name)
+	if err := os.Setenv("KIND_EXPERIMENTAL_PROVIDER", engine); err != nil {
+		return 0, err
+	}
+	if err := refuseExisting(ctx, name); err != nil {
+		return 0, err
 	}
 	dir, err := os.MkdirTemp("", "upgradecheck-kind-")
 	if err != nil {
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	archive, layout := filepath.Join(dir, "image.tar"), filepath.Join(dir, "kind.yaml")
-	// kind writes to the default kubeconfig, and makes its cluster the current one there.
-	if err := errors.Join(os.WriteFile(layout, []byte(nodes), 0o600), os.Setenv("KUBECONFIG", filepath.Join(dir, "default")), os.Setenv("KIND_EXPERIMENTAL_PROVIDER", engine)); err != nil {
+
+	archive := filepath.Join(dir, "image.tar")
+	if err := buildImage(ctx, engine, o, archive); err != nil {
 		return 0, err
 	}
-	for _, line := range [][]string{{"build", "-f", "ci/Containerfile", "-t", image, "."}, {"save", "-o", archive, image}} {
-		if err := show(command(ctx, engine, line...)).Run(); err != nil {
-			return 0, fmt.Errorf("%s %s: %w", engine, line[0], err)
-		}
-	}
-	fmt.Fprintln(os.Stderr, "creating kind cluster", name)
-	provider := kind.NewCluster(name)
-	provider.SetDefaults()
-	// The provider puts paths in a command line as they are. A creation that fails may leave nodes.
-	defer func() { err = errors.Join(err, provider.Destroy(context.WithoutCancel(ctx))) }()
-	kubeconfig, err := provider.Create(ctx, "--config", `"`+layout+`"`, "--wait", "5m")
-	if err != nil {
+	// Without this flag, kind writes to the user's kubeconfig, and makes its cluster the current one there.
+	kubeconfig := filepath.Join(dir, "kubeconfig")
+	// A creation that is interrupted may leave nodes.
+	defer func() {
+		deleteErr := run(context.WithoutCancel(ctx), "kind", "delete", "cluster", "--name", name, "--kubeconfig", kubeconfig)
+		err = errors.Join(err, deleteErr)
+	}()
+	if err := createCluster(ctx, name, o.nodeImage, kubeconfig); err != nil {
 		return 0, err
 	}
-	if err := provider.LoadImageArchive(ctx, `"`+archive+`"`); err != nil {
+	if err := run(ctx, "kind", "load", "image-archive", "--name", name, archive); err != nil {
 		return 0, err
 	}
-	return upgrade(ctx, args, kubeconfig, filepath.Join(dir, "lab"))
+	return upgrade(ctx, o, kubeconfig, filepath.Join(dir, "lab"))
 }
 
-// findTools comes first, since the provider would install an old kind by itself.
 func findTools(ctx context.Context) (engine string, err error) {
 	if _, missing := exec.LookPath("kind"); missing != nil {
 		err = errors.New("kind is not on PATH; install it with: go install sigs.k8s.io/kind@latest")
@@ -95,46 +119,107 @@ func findTools(ctx context.Context) (engine string, err error) {
 	return "", errors.Join(err, errors.New("no container engine answers; install and start Docker or Podman. `make run` needs neither"))
 }
 
-func upgrade(ctx context.Context, args []string, kubeconfig, dir string) (code int, err error) {
-	lab := show(command(ctx, args[0], "lab", "up", "--on-cluster", "--kubeconfig", kubeconfig, "--image", image, "--dir", dir))
+// refuseExisting keeps a cluster of the same name from being deleted.
+func refuseExisting(ctx context.Context, name string) error {
+	existing, err := exec.CommandContext(ctx, "kind", "get", "clusters").Output()
+	if err != nil {
+		return fmt.Errorf("kind get clusters: %w", err)
+	}
+	if slices.Contains(strings.Fields(string(existing)), name) {
+		return fmt.Errorf("a kind cluster named %s exists already, and is left alone", name)
+	}
+	return nil
+}
+
+func buildImage(ctx context.Context, engine string, o options, archive string) error {
+	args := []string{"build", "-f", "ci/Containerfile", "-t", image}
+	if o.goImage != "" {
+		args = append(args, "--build-arg", "GO_IMAGE="+o.goImage)
+	}
+	if o.baseImage != "" {
+		args = append(args, "--build-arg", "BASE_IMAGE="+o.baseImage)
+	}
+	if err := run(ctx, engine, append(args, ".")...); err != nil {
+		return err
+	}
+	return run(ctx, engine, "save", "-o", archive, image)
+}
+
+func createCluster(ctx context.Context, name, nodeImage, kubeconfig string) error {
+	args := []string{"create", "cluster", "--name", name, "--kubeconfig", kubeconfig, "--config", "-", "--wait", "5m"}
+	if nodeImage != "" {
+		args = append(args, "--image", nodeImage)
+	}
+	create := command(ctx, "kind", args...)
+	create.Stdin = strings.NewReader(layout)
+	if err := create.Run(); err != nil {
+		return fmt.Errorf("kind create: %w", err)
+	}
+	return nil
+}
+
+func upgrade(ctx context.Context, o options, kubeconfig, dir string) (int, error) {
+	lab := command(ctx, o.binary, "lab", "up", "--on-cluster", "--kubeconfig", kubeconfig, "--image", image, "--dir", dir)
 	if err := lab.Start(); err != nil {
 		return 0, err
 	}
-	ended := make(chan error, 1)
-	go func() { ended <- lab.Wait() }()
-	for ready := false; !ready; {
-		select {
-		case err := <-ended:
-			return 0, fmt.Errorf("the lab did not come up: %w", cmp.Or(err, ctx.Err()))
-		case <-time.After(100 * time.Millisecond):
-			_, err := os.Stat(filepath.Join(dir, "kubeconfig"))
-			ready = err == nil
-		}
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		_ = lab.Wait() // it has printed its own error
+	}()
+	defer func() {
+		// The cluster is about to be deleted, so the lab need not remove itself from it.
+		_ = lab.Process.Kill()
+		<-ended
+	}()
+	// The lab writes its kubeconfig last.
+	if !awaitFile(filepath.Join(dir, "kubeconfig"), ended) {
+		return 0, fmt.Errorf("the lab did not come up: %s", lab.ProcessState)
 	}
-	// The cluster is about to be deleted, so the lab need not remove itself from it.
-	defer func() { _, _ = lab.Process.Kill(), <-ended }()
 	target, err := os.ReadFile(filepath.Join(dir, "target"))
 	if err != nil {
 		return 0, err
 	}
-	run := show(command(ctx, args[0], append([]string{
-		"run", "--yes", "--kubeconfig", kubeconfig, "--config", filepath.Join(dir, "config.yaml"), "--to-image", strings.TrimSpace(string(target)),
-		"--fault-image", image, "--canary-image", image,
-	}, args[1:]...)...))
-	if err := run.Run(); run.ProcessState == nil {
-		return 0, err
+	args := []string{
+		"run", "--yes", "--kubeconfig", kubeconfig, "--config", filepath.Join(dir, "config.yaml"),
+		"--to-image", strings.TrimSpace(string(target)), "--fault-image", image, "--canary-image", image,
 	}
-	return run.ProcessState.ExitCode(), nil
+	judge := command(ctx, o.binary, append(args, o.runFlags...)...)
+	err = judge.Run()
+	if judge.ProcessState == nil || !judge.ProcessState.Exited() {
+		return 0, fmt.Errorf("%s run: %w", o.binary, err)
+	}
+	return judge.ProcessState.ExitCode(), nil
 }
 
-// command is told to stop, and not killed, so that a run writes its reports.
+// awaitFile returns false if the program that should write the file ends first.
+func awaitFile(path string, ended <-chan struct{}) bool {
+	for {
+		select {
+		case <-ended:
+			return false
+		case <-time.After(100 * time.Millisecond):
+		}
+		if _, err := os.Stat(path); err == nil {
+			return true
+		}
+	}
+}
+
+// command shows its output. It is told to stop, and not killed, so that a run writes its reports.
 func command(ctx context.Context, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, 30*time.Second
+	cmd.Stdout = os.Stdout
+	cmd.Stderr = os.Stderr
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	cmd.WaitDelay = 30 * time.Second
 	return cmd
 }
 
-func show(cmd *exec.Cmd) *exec.Cmd {
-	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
-	return cmd
+func run(ctx context.Context, program string, args ...string) error {
+	if err := command(ctx, program, args...).Run(); err != nil {
+		return fmt.Errorf("%s %s: %w", program, args[0], err)
+	}
+	return nil
 }

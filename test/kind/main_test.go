@@ -15,13 +15,12 @@ var fakes = map[string]string{
 	"docker": ``,
 	"kind": `case "$1 $2" in
 		"get clusters") cat "$DIR/clusters" ;;
-		"create cluster") echo "$4" >>"$DIR/clusters"; test -s "$6" && test -z "$BREAK" ;;
-		"get kubeconfig") echo '{clusters: [{name: c, cluster: {server: "https://kind.invalid"}}], contexts: [{name: c, context: {cluster: c}}], current-context: c, kind: Config, apiVersion: v1}' ;;
+		"create cluster") echo "$4" >>"$DIR/clusters"; grep -q worker && test -z "$BREAK" ;;
 		esac`,
 	"upgradecheck": `if [ "$1" = run ]; then exit 1; fi; mkdir "$9"; echo target >"$9/target"; : >"$9/kubeconfig"; exec sleep 600`,
 }
 
-func playWith(t *testing.T, name string, programs ...string) (code int, calls string, err error) {
+func playWith(t *testing.T, name string, imageFlags []string, programs ...string) (code int, calls string, err error) {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "a folder")
 	err = errors.Join(os.Mkdir(dir, 0o700), os.WriteFile(filepath.Join(dir, "clusters"), []byte("theirs\n"), 0o600))
@@ -35,34 +34,43 @@ func playWith(t *testing.T, name string, programs ...string) (code int, calls st
 	for variable, value := range map[string]string{"PATH": dir, "DIR": dir, "TMPDIR": dir, "KUBECONFIG": "", "KIND_EXPERIMENTAL_PROVIDER": ""} {
 		t.Setenv(variable, value)
 	}
-	code, err = play(t.Context(), name, []string{"upgradecheck", "--fault", "kill-cvo@request"})
+	code, err = play(t.Context(), name, append(imageFlags, "upgradecheck", "--fault", "kill-cvo@request"))
 	log, _ := os.ReadFile(filepath.Join(dir, "calls")) // there may have been none
 	return code, string(log), err
 }
 
 func TestItSaysWhatToInstall(t *testing.T) {
-	if _, _, err := playWith(t, "ours"); err == nil || !strings.Contains(err.Error(), "go install sigs.k8s.io/kind") || !strings.Contains(err.Error(), "Docker or Podman") {
+	if _, _, err := playWith(t, "ours", nil); err == nil || !strings.Contains(err.Error(), "go install sigs.k8s.io/kind") || !strings.Contains(err.Error(), "Docker or Podman") {
 		t.Error(err)
 	}
-	if _, calls, err := playWith(t, "ours", "kind"); err == nil || strings.Contains(err.Error(), "kind is not") || calls != "" {
+	if _, calls, err := playWith(t, "ours", nil, "kind"); err == nil || strings.Contains(err.Error(), "kind is not") || calls != "" {
 		t.Errorf("%v, after %s", err, calls)
 	}
 }
 
 func TestItNeverAdoptsACluster(t *testing.T) {
-	if _, calls, err := playWith(t, "theirs", "kind", "docker"); err == nil || calls != "docker info\nkind get clusters\n" {
+	if _, calls, err := playWith(t, "theirs", nil, "kind", "docker"); err == nil || calls != "docker info\nkind get clusters\n" {
 		t.Errorf("%v, after %s", err, calls)
 	}
 }
 
 func TestItDeletesItsOwnClusterHoweverTheRunGoes(t *testing.T) {
-	code, calls, err := playWith(t, "ours", "kind", "docker", "upgradecheck")
-	order := regexp.MustCompile(`(?s)docker build.*docker save.*kind create cluster --name ours.*kind load image-archive.*lab up --on-cluster.*--to-image target .*kill-cvo@request\nkind delete cluster --name ours\n$`)
+	code, calls, err := playWith(t, "ours", nil, "kind", "docker", "upgradecheck")
+	order := regexp.MustCompile(`(?s)docker build.*docker save.*kind create cluster --name ours --kubeconfig .*kind load image-archive.*lab up --on-cluster.*--to-image target .*kill-cvo@request\nkind delete cluster --name ours --kubeconfig [^\n]*\n$`)
 	if code != 1 || err != nil || !order.MatchString(calls) {
 		t.Errorf("exit %d, %v, after %s", code, err, calls)
 	}
 	t.Setenv("BREAK", "the creation")
-	if _, calls, err := playWith(t, "ours", "kind", "docker"); err == nil || !strings.HasSuffix(calls, "kind delete cluster --name ours\n") {
+	if _, calls, err := playWith(t, "ours", nil, "kind", "docker"); err == nil || !strings.Contains(calls, "kind delete cluster --name ours ") {
+		t.Errorf("%v, after %s", err, calls)
+	}
+}
+
+func TestItPassesOnOnlyTheImagesThatAreNamed(t *testing.T) {
+	flags := []string{"-node-image", "node:1", "-go-image", "go:1", "-base-image="}
+	_, calls, err := playWith(t, "ours", flags, "kind", "docker", "upgradecheck")
+	want := regexp.MustCompile(`(?s):dev --build-arg GO_IMAGE=go:1 \.\n.*kind create cluster [^\n]* --image node:1\n`)
+	if err != nil || !want.MatchString(calls) {
 		t.Errorf("%v, after %s", err, calls)
 	}
 }
