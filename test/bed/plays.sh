@@ -60,9 +60,8 @@ prepare() {
   kube-proxy)
     kubectl --namespace kube-system set image daemonset/kube-proxy "kube-proxy=$proxy_image:v$OLD"
     await_steady
-    # Under any of its names, the image would still be found.
     for node in "${workers[@]}"; do
-      podman exec "$node" sh -c "ctr --namespace k8s.io images remove $proxy_image:v$NEW"
+      podman exec "$node" ctr --namespace k8s.io images remove "$proxy_image:v$NEW"
     done
     ;;
   kubelet)

@@ -57,15 +57,40 @@ func makeCgroups(cgroups []string) error {
 		if err := os.Mkdir(cgroup, 0o755); err != nil {
 			return fmt.Errorf("the bed needs cgroups of its own: %w", err)
 		}
-		// A cpuset of cgroup v1 takes no process until it has these.
-		for _, name := range []string{"cpuset.cpus", "cpuset.mems"} {
-			value, err := os.ReadFile(filepath.Join(filepath.Dir(cgroup), name))
-			if err != nil {
-				continue // another hierarchy
-			}
-			if err := os.WriteFile(filepath.Join(cgroup, name), value, 0o644); err != nil {
-				return err
-			}
+		if err := inheritCPUSet(cgroup); err != nil {
+			return err
+		}
+		if err := setCPUWeight(cgroup); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// inheritCPUSet fills a cpuset of cgroup v1, which takes no process while it is empty.
+func inheritCPUSet(cgroup string) error {
+	for _, name := range []string{"cpuset.cpus", "cpuset.mems"} {
+		value, err := os.ReadFile(filepath.Join(filepath.Dir(cgroup), name))
+		if err != nil {
+			continue // another hierarchy
+		}
+		if err := os.WriteFile(filepath.Join(cgroup, name), value, 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// setCPUWeight gives the sandbox the share of four programs: three nodes and the runner. By default a cgroup
+// counts as one, and on a busy machine an API server then fails to start within kubeadm's five minutes.
+func setCPUWeight(cgroup string) error {
+	for name, weight := range map[string]string{"cpu.shares": "4096", "cpu.weight": "400"} {
+		path := filepath.Join(cgroup, name)
+		if _, err := os.Stat(path); err != nil {
+			continue // another hierarchy, or the other version of cgroups
+		}
+		if err := os.WriteFile(path, []byte(weight), 0o644); err != nil {
+			return err
 		}
 	}
 	return nil
