@@ -170,6 +170,12 @@ func (s scene) versionNotReached(node string) Cause {
 		if timeline.NodeUnready(object) {
 			return s.nodeDown(node)
 		}
+		for _, trouble := range s.upgrade.Current() {
+			if trouble.Kind == components.Silent && trouble.Name == node && trouble.Last().Length() >= components.LeaseDuration(s.t, node) {
+				s.violation.Span = trouble.Last()
+				return s.nodeLeftDown(node)
+			}
+		}
 		cause.Subject, cause.group = nodeRef(node), "kubelets"
 		cause.Summary = fmt.Sprintf("the upgrade command succeeded, but left the kubelet of %s on %s", node, version)
 		cause.Chain = []Link{s.link(s.cli("get nodes"), "status.nodeInfo.kubeletVersion", "Node %s reports %s, and %s is expected.", node, version, expected)}

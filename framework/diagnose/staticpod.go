@@ -96,8 +96,7 @@ func (s scene) staticPodFailing(pod *corev1.Pod) Cause {
 	cause.Chain = []Link{s.link(trouble.command, trouble.text, "Static pod %s, on version %s, has been unready for %s: %s.",
 		podRef(pod), words.Excerpt(components.VersionOf(pod)), s.age(cause.since), trouble.text)}
 	cause.Remedy = steps(
-		trouble.command+"   (shows why it fails)",
-		fmt.Sprintf("on %s, put right what that names in %s/%s.yaml; the kubelet then restarts it, whereas deleting the pod changes nothing", node, manifests, manifest),
+		fmt.Sprintf("on %s, put right what its log names in %s/%s.yaml; the kubelet then restarts it, whereas deleting the pod changes nothing", node, manifests, manifest),
 		restoreManifest)
 	if components.Failing(pod, s.at) {
 		cause.urgency = atOnce

@@ -62,6 +62,9 @@ func (u *Upgrade) judgeOutages(b Backend, budget config.Budget) Result {
 	down := u.lessFaults(b, outages.charged)
 	undecided := u.lessFaults(b, outages.undecided)
 	unseen := u.unseen(b)
+	if len(outages.replaced) > 0 && down > 0 {
+		what += ", which leaves " + words.Duration(down)
+	}
 
 	// Time without samples can hide an outage, but never makes a seen one shorter.
 	r := grade(what, down, 0, budget)

@@ -85,5 +85,5 @@ func (u *Upgrade) replacing(after time.Duration) (spans []timeline.Span) {
 
 // AfterReplacement says whether what was first seen at a time may be the doing of the only API server's replacement.
 func (u *Upgrade) AfterReplacement(seen time.Time) bool {
-	return slices.ContainsFunc(u.replacing(components.EvidenceLag), func(span timeline.Span) bool { return span.Contains(seen) })
+	return slices.ContainsFunc(u.replacing(components.ReportLag), func(span timeline.Span) bool { return span.Contains(seen) })
 }

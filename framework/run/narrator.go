@@ -126,8 +126,8 @@ func steps(u *invariant.Upgrade) []step {
 		}
 	}
 	for _, interruption := range u.Interruptions {
-		if len(interruption.Replaced) > 0 {
-			all = append(all, step{interruption.From, "the only API server went away for a replacement, and has come back"})
+		if len(interruption.Replaced) > 0 && !interruption.Flickers(u.Window.To) {
+			all = append(all, step{interruption.To, "the only API server is back, after " + words.Duration(interruption.Length()) + " away for a replacement"})
 		}
 	}
 	for _, pool := range u.Pools {

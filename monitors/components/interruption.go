@@ -13,10 +13,12 @@ import (
 const (
 	// flicker is how long a starting API server may answer between two failures.
 	flicker = 3 * time.Second
-	// EvidenceLag is the longest that a replacement takes to show once the API is back. It was measured at 3 to 10 s.
-	EvidenceLag = time.Minute
+	// ReportLag is how long after the API is back a kubelet may take to tell what happened meanwhile. It was measured at 3 to 10 s.
+	ReportLag = time.Minute
 	// usualLag replaces it for a recording that has ended, since nothing more will come.
 	usualLag = 15 * time.Second
+	// longestLag is how long a live run waits for the evidence, which the next outage may hold back.
+	longestLag = 2 * time.Minute
 	// kubeletLead is how long after a new kubelet has reported it may still restart the static pods.
 	kubeletLead = 30 * time.Second
 )
@@ -43,7 +45,7 @@ func Interruptions(t *timeline.Timeline) []Interruption {
 			all[i].Replaced = append(all[i].Replaced, r.component)
 		}
 	}
-	lag := EvidenceLag
+	lag := longestLag
 	if t.Ended != "" {
 		lag = usualLag
 	}
@@ -64,6 +66,9 @@ func Interruptions(t *timeline.Timeline) []Interruption {
 
 // Excused says whether it is put down to a replacement, or may yet be.
 func (i Interruption) Excused() bool { return len(i.Replaced) > 0 || i.Undecided }
+
+// Flickers says whether it ended so shortly before a time that it may yet go on.
+func (i Interruption) Flickers(now time.Time) bool { return now.Sub(i.To) < usualLag }
 
 // Reason words what was replaced.
 func (i Interruption) Reason() string {
@@ -167,7 +172,7 @@ func (r replacement) during(all []Interruption) int {
 		}
 	}
 	for i, interruption := range slices.Backward(all) {
-		if interruption.From.Before(r.seen) && r.seen.Sub(interruption.To) < EvidenceLag {
+		if interruption.From.Before(r.seen) && r.seen.Sub(interruption.To) < ReportLag {
 			return i
 		}
 	}
@@ -194,13 +199,16 @@ func replacements(t *timeline.Timeline) (all []replacement) {
 	return all
 }
 
-// podReplacements has one for each mirror pod that was deleted. A container that only crashes keeps its pod.
+// podReplacements has one for each mirror pod that was deleted, and for each clean restart of etcd. A container that crashes is neither.
 func podReplacements(series *timeline.Series[corev1.Pod], component string) (all []replacement) {
 	var current *corev1.Pod
 	for _, change := range series.Changes {
 		pod := series.At(change.Time)
 		inService := pod != nil && pod.DeletionTimestamp == nil
 		if current != nil && (!inService || pod.UID != current.UID) {
+			all = append(all, replacement{component: component, seen: change.Time})
+		}
+		if current != nil && inService && component == Etcd && restartedCleanly(current, pod) {
 			all = append(all, replacement{component: component, seen: change.Time})
 		}
 		current = nil
@@ -213,6 +221,17 @@ func podReplacements(series *timeline.Series[corev1.Pod], component string) (all
 		}
 	}
 	return all
+}
+
+// restartedCleanly finds what kubeadm does to an etcd whose manifest stays the same: it stops it, to renew its certificates.
+func restartedCleanly(before, after *corev1.Pod) bool {
+	if before.UID != after.UID || len(before.Status.ContainerStatuses) == 0 || len(after.Status.ContainerStatuses) == 0 {
+		return false
+	}
+	was := before.Status.ContainerStatuses[0]
+	is := after.Status.ContainerStatuses[0]
+	exit := is.LastTerminationState.Terminated
+	return is.RestartCount > was.RestartCount && exit != nil && exit.ExitCode == 0
 }
 
 func containerStart(pod *corev1.Pod) time.Time {

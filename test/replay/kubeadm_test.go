@@ -19,7 +19,8 @@ import (
 
 func TestRealKubeadmUpgrades(t *testing.T) {
 	for name, want := range map[string]expectation{
-		"healthy-upgrade.jsonl.gz": {State: "completed", Says: []string{"while replacing etcd, kube-apiserver and kubelet"}},
+		"healthy-upgrade.jsonl.gz":        {State: "completed", Says: []string{"while replacing etcd, kube-apiserver and kubelet"}},
+		"etcd-is-only-restarted.jsonl.gz": {State: "completed", Says: []string{"while replacing etcd, kube-apiserver and kubelet"}},
 		"etcd-does-not-return.jsonl.gz": {
 			Exit: 1, State: "stuck", Causes: []string{"APIUnavailable kube-api confirmed"}, Says: []string{"did not come back"},
 		},
