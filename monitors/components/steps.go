@@ -83,7 +83,11 @@ func staticComponents(t *timeline.Timeline, name string, window timeline.Span, i
 }
 
 func staticStep(series *timeline.Series[corev1.Pod], c Component, window timeline.Span, interruptions []Interruption) timeline.Span {
-	stopped := series.First(window, func(pod *corev1.Pod) bool { return pod.DeletionTimestamp != nil || VersionOf(pod) != c.Before })
+	old := series.Spans(window.To, func(pod *corev1.Pod) bool { return VersionOf(pod) == c.Before && pod.DeletionTimestamp == nil })
+	if len(old) == 0 {
+		return timeline.Span{}
+	}
+	stopped := old[len(old)-1].To
 	// The only API server cannot tell of a replacement until that is over.
 	for _, interruption := range interruptions {
 		if slices.Contains(interruption.Replaced, c.Name) {
@@ -166,7 +170,7 @@ func kubeletStep(series *timeline.Series[corev1.Node], version string, cordonedB
 	changed := series.First(window, func(node *corev1.Node) bool { return kubeletVersion(node) == version })
 	began := changed
 	if !cordonedBefore {
-		began = timeline.Earliest(changed, series.Since(changed, cordoned))
+		began = timeline.Earliest(changed, series.Since(changed.Add(-time.Nanosecond), cordoned))
 	}
 	back := series.First(window, func(node *corev1.Node) bool {
 		return kubeletVersion(node) == version && !timeline.NodeUnready(node) && (cordonedBefore || !cordoned(node))
