@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [e2e]
+  build-tags: [e2e, scenarios]
 linters:
   enable: [bodyclose, copyloopvar, errorlint, gocritic, misspell, noctx, nolintlint, revive, thelper, unconvert, unparam, usestdlibvars]
   settings:

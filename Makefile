@@ -1,12 +1,20 @@
 GOLANGCI_LINT_VERSION := v2.15.0
 GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
-# How many labs the end-to-end tests run at once. Each needs about a core.
-LABS ?= 2
+# With cgo the binary is larger, and needs the C library of the machine that built it.
+export CGO_ENABLED := 0
+
+# The packages whose tests start goroutines. Only these run under the race detector, which needs cgo.
+RACE_PACKAGES := ./disruption ./framework/dump ./framework/recording ./framework/run ./framework/upgrade ./monitors/collect ./test/lab/internal/pace
+# How many labs run at once. Each needs about half a core and 1 GB.
+LABS ?= 3
+# The cases of test/scenarios that `make scenarios` plays, with commas.
+SCENARIOS ?= .*
+comma := ,
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 DIST ?= dist
-DIST_BUILD ?= CGO_ENABLED=0 go build -trimpath
+DIST_BUILD ?= go build -trimpath
 # Further flags for the run on kind.
 KIND_ARGS ?= --fault kill-cvo@request --fault cut-api@operator:dns,for=10s --fault delete-pods@percent:50,operator=ingress
 # Images for `make kind`, where those of kind and of ci/Containerfile cannot be pulled. BED=1 builds all three.
@@ -16,7 +24,7 @@ PLAYS ?= healthy
 
 BENCH ?= .
 
-.PHONY: build run kind kubeadm dist lint test e2e bench
+.PHONY: build run kind kubeadm dist lint test e2e scenarios bench
 
 build:
 	go build -o bin/upgradecheck ./cmd/upgradecheck
@@ -47,15 +55,18 @@ $(GOLANGCI_LINT):
 lint: $(GOLANGCI_LINT)
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go build ./...
-	go vet -tags e2e ./...
+	go vet -tags e2e,scenarios ./...
 	$(GOLANGCI_LINT) run
 
 test:
-	go test -race -count=1 $$(go list ./... | grep -v /test/e2e)
-	go test -count=1 -timeout 30m ./test/e2e
+	go test -count=1 $$(go list ./... | grep -vxF "$$(go list $(RACE_PACKAGES))")
+	CGO_ENABLED=1 go test -race -count=1 $(RACE_PACKAGES)
 
 e2e:
-	go test -count=1 -timeout 0 -tags e2e -parallel $(LABS) -skip TestHealthyRun -v ./test/e2e
+	go test -count=1 -timeout 0 -tags e2e -parallel $(LABS) -v ./test/e2e
+
+scenarios:
+	go test -count=1 -timeout 0 -tags e2e,scenarios -parallel $(LABS) -run '^TestScenarios$$/^($(subst $(comma),|,$(SCENARIOS)))$$' -v ./test/e2e
 
 bench:
 	go test -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 0 ./test/bench

@@ -59,15 +59,22 @@ func (a *app) labUp(ctx context.Context, f labUpFlags) (err error) {
 }
 
 func (a *app) localLab(ctx context.Context, f labUpFlags) (*standingLab, error) {
+	f.Faults = true // any run may aim some at it
+	text, settings, err := labConfig(f.Options)
+	if err != nil {
+		return nil, err
+	}
+	f.StepLimit = stepLimit(settings)
 	l, err := a.startLab(ctx, f.labFlags)
 	if err != nil {
 		return nil, err
 	}
+	go a.warnWhenTooSlow(ctx, l)
 	kubeconfig, err := os.ReadFile(l.Kubeconfig)
 	if err != nil {
 		return nil, errors.Join(err, l.Stop())
 	}
-	return &standingLab{kubeconfig, lab.Config(), l.Target, l.Stop}, nil
+	return &standingLab{kubeconfig, text, l.Target, l.Stop}, nil
 }
 
 // onClusterContext marks the copy of a user's kubeconfig as the lab's.

@@ -15,12 +15,14 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/upgradecheck/upgradecheck/framework/report"
+	"github.com/upgradecheck/upgradecheck/test/lab"
 )
 
 // The exit codes that no report gives.
 const (
 	exitCouldNotRun = 2
 	exitInterrupted = 3
+	exitTooSlow     = 3
 )
 
 func main() {
@@ -54,6 +56,9 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	case ctx.Err() != nil && errors.Is(err, context.Canceled):
 		fmt.Fprintln(a.stderr, "upgradecheck: interrupted")
 		return exitInterrupted
+	case errors.Is(err, lab.ErrTooSlow):
+		fmt.Fprintln(a.stderr, "upgradecheck:", report.Plain(err.Error()))
+		return exitTooSlow
 	default:
 		fmt.Fprintln(a.stderr, "upgradecheck:", report.Plain(err.Error()))
 		return exitCouldNotRun

@@ -14,9 +14,9 @@ import (
 	"golang.org/x/term"
 
 	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/run"
 	"github.com/upgradecheck/upgradecheck/framework/upgrade"
-	"github.com/upgradecheck/upgradecheck/test/lab"
 )
 
 type runFlags struct {
@@ -128,51 +128,52 @@ func (f *runFlags) setTargets() error {
 	return nil
 }
 
-func (a *app) run(ctx context.Context, f runFlags) (err error) {
-	base := config.Default()
+func (a *app) run(ctx context.Context, f runFlags) error {
 	if f.onLab {
-		if base, err = base.With("the lab's config", lab.Config()); err != nil {
-			return err
-		}
+		return a.runOnLab(ctx, f)
 	}
-	if f.Options, err = a.liveOptions(f.live, base); err != nil {
+	if err := a.configure(&f, config.Default()); err != nil {
 		return err
 	}
-	if err := f.planFaults(); err != nil {
+	if file, ok := a.stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) && !f.yes {
+		f.Confirm = a.confirm
+	}
+	r, err := a.upgrade(ctx, f)
+	return errors.Join(err, a.publishUpgrade(r, f))
+}
+
+// configure lays the config file and the flags over a configuration.
+func (a *app) configure(f *runFlags, base config.Config) (err error) {
+	if f.Options, err = a.liveOptions(f.live, base); err != nil {
 		return err
 	}
 	if f.DryRun && a.output == "text" {
 		f.Progress = a.stdout // the plan is all that there is
 	}
-	if f.onLab {
-		f.lab.Plain = f.Command != ""
-		l, startErr := a.startLab(ctx, f.lab)
-		if startErr != nil {
-			return startErr
-		}
-		defer func() { err = errors.Join(err, l.Stop()) }()
-		if a.kubeconfig = l.Kubeconfig; len(f.Targets) == 0 && f.Command == "" {
-			f.Targets = []upgrade.Target{{Image: l.Target, Force: f.force}}
-		}
-	} else if file, ok := a.stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) && !f.yes {
-		f.Confirm = a.confirm
-	}
+	return f.planFaults()
+}
+
+func (a *app) upgrade(ctx context.Context, f runFlags) (*report.Report, error) {
 	c, err := a.connect(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if !f.onLab {
 		favourMemory()
 	}
-	r, err := run.Upgrade(ctx, c, f.UpgradeOptions)
+	return run.Upgrade(ctx, c, f.UpgradeOptions)
+}
+
+// publishUpgrade takes nil for a run that has no report.
+func (a *app) publishUpgrade(r *report.Report, f runFlags) error {
 	if r == nil {
-		return err
+		return nil
 	}
 	if f.DryRun {
 		a.artifactDir = ""
 	}
 	// A report of preflight has no recording, and is all that the user gets.
-	return errors.Join(err, a.publish(r, !r.Snapshot))
+	return a.publish(r, !r.Snapshot)
 }
 
 // planFaults adds the flags' faults to the config's, and draws the random ones.

@@ -31,7 +31,9 @@ func must[T any](value T, err error) T {
 func build(b *testing.B) string {
 	b.Helper()
 	binary := filepath.Join(b.TempDir(), "upgradecheck")
-	if output, err := exec.CommandContext(b.Context(), "go", "build", "-o", binary, "../../cmd/upgradecheck").CombinedOutput(); err != nil {
+	build := exec.CommandContext(b.Context(), "go", "build", "-o", binary, "../../cmd/upgradecheck")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := build.CombinedOutput(); err != nil {
 		b.Fatalf("%v\n%s", err, output)
 	}
 	return binary

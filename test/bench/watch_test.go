@@ -46,7 +46,6 @@ func BenchmarkWatchLargeLab(b *testing.B) {
 	}
 	patch("/apis/machineconfiguration.openshift.io/v1/machineconfigpools/worker", `{"spec":{"maxUnavailable":5}}`)
 
-	// The default budgets, since the lab's own are for six nodes.
 	watch := start(b, binary, "watch", "--kubeconfig", filepath.Join(dir, "kubeconfig")).says("waiting for an upgrade")
 	patch("/apis/config.openshift.io/v1/clusterversions/version", `{"spec":{"desiredUpdate":{"version":"4.20.1"}}}`)
 	r := watch.report()
@@ -72,7 +71,7 @@ func deploy(ctx context.Context, client kubernetes.Interface, name string, repli
 func BenchmarkAbort(b *testing.B) {
 	binary := build(b)
 	dir := labUp(b, binary, "--scenario", "endpoints")
-	run := start(b, binary, "run", "--kubeconfig", filepath.Join(dir, "kubeconfig"), "--config", filepath.Join(dir, "config.yaml"),
+	run := start(b, binary, "run", "--kubeconfig", filepath.Join(dir, "kubeconfig"),
 		"--to", "4.20.1", "--canaries", "--fault", "cut-api@accepted,for=1m,target=all,mode=drop").says("fires")
 	await(b, "the cut", func() bool {
 		return bytes.Contains(must(os.ReadFile(filepath.Join(run.dir, "recording.jsonl"))), []byte(`"result":"down"`))

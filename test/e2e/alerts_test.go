@@ -92,26 +92,29 @@ func (l *standingLab) routeTo(p *prometheus, down *atomic.Bool) {
 		`{"apiVersion":"route.openshift.io/v1","kind":"Route","metadata":{"namespace":"openshift-monitoring","name":"thanos-querier"},"status":{"ingress":[{"host":%q}]}}`, route.Listener.Addr())))
 }
 
-func TestOcStartsAnUpgradeThatWatchJudgesWithItsAlerts(t *testing.T) {
-	t.Parallel()
-	needs(t, "kubectl", "oc", "prometheus")
+func ocStartsAnUpgradeThatIsJudgedWithItsAlerts(l *standingLab) {
+	t := l.t
+	needs(t, "oc", "prometheus")
+	l.start("run", "--upgrade-command", "false").exits(1).wantCauses(diagnose.CommandFailed)
+	l.start("lab", "up", "--on-cluster", "--disposable-cluster", "--dir", t.TempDir()).exits(2).says("a ClusterVersion that is not the lab's")
+
 	const unconfigured = `{alert: AlertmanagerReceiversNotConfigured, expr: vector(1), labels: {severity: warning}}`
 	whole := startPrometheus(t, `{alert: Watchdog, expr: vector(1)}, {alert: Broken, expr: broken, labels: {severity: critical}}, `+unconfigured)
 	noWatchdog := startPrometheus(t, unconfigured)
 	gone := httptest.NewServer(http.NotFoundHandler())
 	defer gone.Close()
-	l := labUp(t, "--scenario", "endpoints").patient()
-	l.applyRBAC()
 	var routeDown atomic.Bool
 	l.routeTo(whole, &routeDown)
 
-	gently := "--config=" + l.configWith("probe: {interval: 500ms}")
+	gently := "--config=" + l.configWith(gentleProbes)
 	watch := func(args ...string) *process {
 		return l.start("watch", append(args, gently)...).says("waiting for an upgrade")
 	}
-	byRoute, allowing := watch(l.as("watch")), watch("--prometheus-url", whole.url, "--allow-alert", "Broken")
-	silent, failing := watch("--prometheus-url", noWatchdog.url), watch("--prometheus-url", gone.URL).says("WARNING: alerts cannot be read")
-	l.tool("oc", "adm", "upgrade", "--to-image", l.target, "--allow-explicit-upgrade")
+	byRoute := watch(l.as("watch"))
+	silent := watch("--prometheus-url", noWatchdog.url)
+	failing := watch("--prometheus-url", gone.URL).says("WARNING: alerts cannot be read")
+	allowing := l.start("run", gently, "--upgrade-command", "KUBECACHEDIR="+t.TempDir()+" oc adm upgrade --to 4.21.0", "--expect-version", "1.34",
+		"--prometheus-url", whole.url, "--allow-alert", "Broken")
 	byRoute.says("accepted after")
 	// The alert comes and goes while the route is down, so only Prometheus's history has it.
 	routeDown.Store(true)
@@ -122,7 +125,8 @@ func TestOcStartsAnUpgradeThatWatchJudgesWithItsAlerts(t *testing.T) {
 	eventually(t, "the alert to end", func() bool { return !whole.fires(t, "Broken") })
 	routeDown.Store(false)
 
-	allowing.exits(0).wantCheck("alert", invariant.Pass, "").wantCheck("acknowledges", invariant.Pass, "accepted after").wantCheck("completes upgrade", invariant.Pass, "4.20.1")
+	allowing.exits(0).wantCheck("alert", invariant.Pass, "").wantCheck("acknowledges", invariant.Pass, "accepted after").wantCheck("completes upgrade", invariant.Pass, "4.21.0").
+		wantCheck("expected version", invariant.Pass, "")
 	byRoute.exits(1).wantCheck("alert", invariant.Fail, "alert Broken (critical)").wantCauses(diagnose.AlertFiring).keepsPromises()
 	silent.exits(3).wantCheck("alert", invariant.Inconclusive, "no Watchdog")
 	failing.exits(3).wantCheck("alert", invariant.Inconclusive, "404 Not Found")

@@ -23,13 +23,6 @@ const cvoNamespace, cvoName = "openshift-cluster-version", "cluster-version-oper
 // bed has the lab's CVO in a real container. It shares the API's port with the kubelet and the runner.
 type bed struct{ *standingLab }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func (b bed) install() {
 	ctx, create := b.t.Context(), metav1.CreateOptions{}
 	b.label(`""`)
@@ -84,7 +77,7 @@ func (b bed) inject(fault string) *process {
 }
 
 // outcome ends a run once its fault has.
-func (b bed) outcome(p *process) (report.Fault, report.Report) {
+func (b bed) outcome(p *process) (report.Fault, *report.Report) {
 	b.t.Helper()
 	eventually(b.t, "the exit", interrupt(p.says(" land")).exited)
 	r := p.report()

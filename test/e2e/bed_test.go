@@ -42,13 +42,7 @@ func onBed(t *testing.T) *standingLab {
 	}
 	needs(t, "containerd", "ctr", "runc", "nft", "ip", "unshare", "busybox", "kubelet", cniPlugins+"/macvlan")
 	// There is no network inside, so the servers are fetched here.
-	fetch, err := lab.Start(t.Context(), lab.Options{Bare: true, Progress: t.Output()})
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := fetch.Stop(); err != nil {
-		t.Fatal(err)
-	}
+	must(0, lab.FetchServers(t.Context(), t.Output()))
 	inner := exec.CommandContext(t.Context(), "unshare", "--net", "--mount", "--pid", "--uts", "--fork", "--kill-child", "--mount-proc",
 		// The first process of a PID namespace has to reap orphans, which a shell does.
 		"sh", "-c", `"$@"; exit $?`, "sh", os.Args[0], "-test.v", "-test.run", "^"+t.Name()+"$")
@@ -151,7 +145,7 @@ func startBed(t *testing.T) *standingLab {
 	l := &standingLab{t: t, dir: t.TempDir(), target: plane.Target}
 	shell(t, fmt.Sprintf("cp %s %s/kubeconfig", plane.Kubeconfig, l.dir))
 	for name, content := range map[string]string{
-		"config.yaml": string(lab.Config()) + "\n---\nbudgets: {allowances: {reboot: 2m}}\n",
+		"config.yaml": string(must(lab.Config(lab.Options{}))),
 		"image.tar":   string(busyboxImage(t)),
 		"containerd.toml": fmt.Sprintf(`version = 2
 			disabled_plugins = ["io.containerd.internal.v1.opt"]

@@ -1,5 +1,5 @@
-// Package e2e runs the installed binary against the lab. Only the healthy run
-// is built by default; the others need the build tag e2e.
+//go:build e2e
+
 package e2e
 
 import (
@@ -20,10 +20,14 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/upgradecheck/upgradecheck/framework/report"
+	"github.com/upgradecheck/upgradecheck/test/internal/expect"
 )
 
 // hang is how long a test waits before it calls something hung. Nothing should come near it.
 const hang = 10 * time.Minute
+
+// defaultSeed is that of a lab with no --seed.
+const defaultSeed = 1
 
 var binary string
 
@@ -41,7 +45,7 @@ func TestMain(m *testing.M) {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	install := exec.CommandContext(context.Background(), "go", "install", "../../cmd/upgradecheck")
-	install.Env = append(os.Environ(), "GOBIN="+dir)
+	install.Env = append(os.Environ(), "GOBIN="+dir, "CGO_ENABLED=0")
 	if output, err := install.CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("go install: %v\n%s", err, output))
 	}
@@ -163,9 +167,10 @@ func (p *process) artifact(name string) []byte {
 	return content
 }
 
-func (p *process) report() (r report.Report) {
+func (p *process) report() *report.Report {
 	p.t.Helper()
-	if err := json.Unmarshal(p.artifact("report.json"), &r); err != nil {
+	r := &report.Report{}
+	if err := json.Unmarshal(p.artifact("report.json"), r); err != nil {
 		p.t.Fatal(err)
 	}
 	return r
@@ -206,12 +211,14 @@ func (p *process) keepsPromises() {
 		if i > 0 && !bytes.Equal(replay.artifact(name), p.artifact(name)) {
 			p.t.Errorf("explain gives another %s than the live run", name)
 		}
-		// The last is how a PEM file begins in a kubeconfig.
-		for _, secret := range []string{"a bug in upgradecheck", "lab-planted-credential", "PRIVATE KEY", "LS0tLS1CRUdJTi"} {
-			if bytes.Contains(p.artifact(name), []byte(secret)) {
-				p.t.Errorf("%s holds %q", name, secret)
-			}
-		}
+		expect.NoSecret(p.t, name, p.artifact(name))
 	}
 	p.leavesNothing()
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }

@@ -54,13 +54,10 @@ func busyboxImage(t *testing.T) []byte {
 	return imageOf(t, bedImage, `"Cmd":["sleep","86400"]`, files)
 }
 
-// ourImage has the binary under test as its entry point, as ci/Containerfile's does, and the libraries that it was linked with.
+// ourImage has the binary under test as its entry point, as ci/Containerfile's does.
 func ourImage(t *testing.T, name string) []byte {
 	t.Helper()
 	files := []tarEntry{{name: "upgradecheck", content: must(os.ReadFile(binary))}}
-	for _, library := range strings.Fields(shell(t, "ldd "+binary+" | grep -o '/[^ ]*' || true")) {
-		files = append(files, tarEntry{name: library[1:], content: must(os.ReadFile(library))})
-	}
 	return imageOf(t, name, `"Entrypoint":["/upgradecheck"],"User":"65532"`, files)
 }
 

@@ -98,11 +98,8 @@ func (s *site) awaitRequests(t *testing.T, more int32) {
 	eventually(t, "more samples", func() bool { return s.requests.Load() >= goal })
 }
 
-func TestKubeconfigsAsTheyComeAndTheRunnersOwnNetwork(t *testing.T) {
-	t.Parallel()
-	needs(t, "kubectl")
-	l := labUp(t).patient()
-	l.applyRBAC()
+func kubeconfigsAsTheyComeAndTheRunnersOwnNetwork(l *standingLab) {
+	t := l.t
 	type user = clientcmdapi.AuthInfo
 	as := func(u user) string {
 		return l.kubeconfigWith(func(_ *clientcmdapi.Cluster, admin *user) { *admin = u })
@@ -127,14 +124,18 @@ func TestKubeconfigsAsTheyComeAndTheRunnersOwnNetwork(t *testing.T) {
 	proxied := l.kubeconfigWith(func(cluster *clientcmdapi.Cluster, _ *user) {
 		cluster.Server, cluster.TLSServerName = "https://lab.invalid", "127.0.0.1"
 	})
-	gently := "--config=" + l.configWith("probe: {interval: 500ms}")
+	gently := "--config=" + l.configWith(gentleProbes)
+	// The outage lasts for five seconds or more.
+	tightOn := func(backend string) string {
+		return "--config=" + l.configWith("{probe: {interval: 500ms}, budgets: {backends: {"+backend+": {warn: 1s, fail: 3s}}}}")
+	}
 	behindProxy := func(args ...string) *process {
-		return l.prepare("watch", append(args, gently, "--kubeconfig", proxied, "--label-filter", "disruption")...).withEnv("HTTPS_PROXY="+network.url, "NO_PROXY=", "no_proxy=").start().says("waiting for an upgrade")
+		return l.prepare("watch", append(args, tightOn("kube-api"), "--kubeconfig", proxied, "--label-filter", "disruption")...).withEnv("HTTPS_PROXY="+network.url, "NO_PROXY=", "no_proxy=").start().says("waiting for an upgrade")
 	}
 	controlled, uncontrolled := behindProxy("--control-url", control.url), behindProxy()
 	byFile := l.start("watch", gently, "--kubeconfig", as(user{TokenFile: tokenFile})).says("waiting for an upgrade")
 	byLogin := l.start("watch", gently, "--kubeconfig", inline).says("waiting for an upgrade")
-	run := l.start("run", "--to-image", l.target, "--kubeconfig", byPlugin, "--probe", "shop="+shop.url+"/health?key=hunter2").says("accepted after")
+	run := l.start("run", tightOn("shop"), "--to-image", l.target, "--kubeconfig", byPlugin, "--probe", "shop="+shop.url+"/health?key=hunter2").says("accepted after")
 
 	must(0, errors.Join(os.WriteFile(tokenFile, []byte(fresh), 0o600), os.Rename(as(user{Token: fresh}), inline)))
 	l.tool("kubectl", "-n", "upgradecheck", "delete", "secret", "old")

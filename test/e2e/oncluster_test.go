@@ -14,10 +14,8 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
 )
 
-func TestTheLabRefusesAClusterThatIsNotMeantForIt(t *testing.T) {
-	t.Parallel()
-	needs(t, "kubectl")
-	l := labUp(t, "--plain")
+func theLabRefusesAClusterThatIsNotMeantForIt(l *standingLab) {
+	t := l.t
 	up := func(args ...string) *process {
 		return l.start("lab", append([]string{"up", "--on-cluster", "--dir", t.TempDir()}, args...)...).exits(2)
 	}

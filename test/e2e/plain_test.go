@@ -5,7 +5,6 @@ package e2e
 import (
 	"bytes"
 	"strings"
-	"testing"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/tools/clientcmd"
@@ -15,27 +14,38 @@ import (
 	"github.com/upgradecheck/upgradecheck/test/lab"
 )
 
-func plainLab(t *testing.T, args ...string) (*standingLab, string) {
-	t.Helper()
-	needs(t, "kubectl")
-	return labUp(t, append(args, "--plain")...), "KUBECACHEDIR=" + t.TempDir() + " " + inCheckout("ci/upgrade-plain-lab.sh")
+func (l *standingLab) upgradeScript() string {
+	return "KUBECACHEDIR=" + l.t.TempDir() + " " + inCheckout("ci/upgrade-plain-lab.sh")
 }
 
-func TestACommandUpgradesAPlainCluster(t *testing.T) {
-	t.Parallel()
-	l, script := plainLab(t)
-	l.patient()
+// plantedBudget is the PDB of scenario budget-impossible.
+func plantedBudget() string { return must(lab.Culprit("budget-impossible", defaultSeed)) + "-pdb1" }
+
+// setBudget changes the planted PDB, and waits for its controller to have counted the pods again.
+func (l *standingLab) setBudget(minAvailable string) {
+	namespace := l.tool("kubectl", "get", "pdb", "-A", "--field-selector", "metadata.name="+plantedBudget(), "-o", "jsonpath={.items[0].metadata.namespace}")
+	generation := l.tool("kubectl", "-n", namespace, "patch", "pdb", plantedBudget(), "-p", `{"spec":{"minAvailable":"`+minAvailable+`"}}`, "-o", "jsonpath={.metadata.generation}")
+	l.tool("kubectl", "-n", namespace, "wait", "pdb", plantedBudget(), "--for", "jsonpath={.status.observedGeneration}="+generation, "--timeout", hang.String())
+}
+
+func preflightNamesAnImpossibleBudget(l *standingLab) {
+	l.start("preflight").exits(1).says("cause=BudgetImpossible").says(plantedBudget())
+	l.setBudget("0%")
+	l.start("preflight").exits(0)
+}
+
+func aCommandThatUpgradesNothingFails(l *standingLab) {
+	t := l.t
 	l.start("run", "--to", "4.20.1").exits(2).says("--upgrade-command")
 	l.start("run", "--upgrade-command", "true", "--fault", "kill-cvo@request").exits(2).says("no pod of the cluster-version operator")
 	l.start("run", "--upgrade-command", "true", "--fault", "delete-pods@percent:5,namespace=kube-system").exits(2).says("no operators to count")
 	l.start("run", "--upgrade-command", "true", "--fault", "random,count=5", "--dry-run").exits(0)
-	l.start("preflight").exits(0)
 
 	// The command must get the context that was asked for, and not the kubeconfig's current one.
 	elsewhere := must(clientcmd.LoadFromFile(l.kubeconfig()))
 	elsewhere.CurrentContext = "other"
 	idle := l.start("run", "--upgrade-command", "kubectl config current-context", "--kubeconfig", writeFile(t, "kubeconfig", string(must(clientcmd.Write(*elsewhere)))), "--context", "lab",
-		"--expect-version", "1.34", "--config", l.configWith("budgets: {settle: 2s}")).exits(1)
+		"--expect-version", "1.34", "--config", l.configWith("budgets: {settle: 20s}")).exits(1)
 	idle.wantCheck("expected version", invariant.Fail, "an API server is on v1.33.4").wantCauses(diagnose.VersionNotReached, diagnose.VersionNotReached).keepsPromises()
 	if log := string(idle.artifact("upgrade-command.log")); log != "lab\n" {
 		t.Errorf("the command's context is %q", log)
@@ -46,9 +56,12 @@ func TestACommandUpgradesAPlainCluster(t *testing.T) {
 	if log := string(failed.artifact("upgrade-command.log")); log != "kubeadm join --token [redacted]\nno quota\n" {
 		t.Errorf("the log holds %q", log)
 	}
+}
 
+func aCommandUpgradesTheCluster(l *standingLab) {
+	t := l.t
 	p := l.start("run", append(faultFlags("cut-api@request,for=2s,target=all", "delete-pods@accepted,selector=k8s-app=kube-proxy", "block-drain@drain,for=3s"),
-		"--upgrade-command", script, "--expect-version", l.target, "--canaries")...).exits(0).wantCauses()
+		"--upgrade-command", l.upgradeScript(), "--expect-version", l.target, "--canaries")...).exits(0).wantCauses()
 	p.wantCheck("acknowledges", invariant.Skip, "no ClusterVersion API").wantCheck("drains", invariant.Pass, "the longest").wantCheck("go unready", invariant.Pass, "6 of 6").
 		wantCheck("expected version", invariant.Pass, "6 kubelets are on 1.34.3").wantCheck("never drops below", invariant.Pass, "").wantCheck("kube-api connection/new", invariant.Pass, "").keepsPromises()
 	if r := p.report(); r.State != "completed" || r.Hops[0].From != "v1.33.4" || !bytes.Contains(p.artifact("upgrade-command.log"), []byte("uncordoned")) {
@@ -57,44 +70,31 @@ func TestACommandUpgradesAPlainCluster(t *testing.T) {
 	l.serves("v1.34.3")
 }
 
-func TestAnImpossibleBudgetIsNamedOnAPlainCluster(t *testing.T) {
-	t.Parallel()
-	l, script := plainLab(t, "--scenario", "budget-impossible")
-	budget := must(lab.Culprit("budget-impossible", 1)) + "-pdb1"
-	l.start("preflight").exits(1).says("cause=BudgetImpossible").says(budget)
+func anImpossibleBudgetIsNamedWhenTheCommandStops(l *standingLab) {
+	t := l.t
+	l.setBudget("100%")
 	namesTheBudget := func(p *process, how string) {
 		t.Helper()
 		p.exits(1).wantCauses(diagnose.BudgetImpossible).wantCheck("command succeeds", invariant.Fail, how)
-		if cause := p.report().Causes[0]; cause.Subject.Name != budget || !strings.Contains(cause.Remedy, "kubectl -n") || cause.Healed {
+		if cause := p.report().Causes[0]; cause.Subject.Name != plantedBudget() || !strings.Contains(cause.Remedy, "kubectl -n") || cause.Healed {
 			t.Errorf("%+v", cause)
 		}
 		p.keepsPromises()
 		l.tool("kubectl", "uncordon", "-l", corev1.LabelOSStable)
 	}
-	// The first run replaces the servers, which can take longer than the stall timeout that ends the second.
-	namesTheBudget(l.start("run", "--upgrade-command", "DRAIN_TIMEOUT=20s "+script, "--config", l.configWith(roomyBudgets)), "exit status 1")
-	namesTheBudget(l.start("run", "--upgrade-command", script), "nothing has progressed")
+	namesTheBudget(l.start("run", "--upgrade-command", "DRAIN_TIMEOUT=20s "+l.upgradeScript()), "exit status 1")
+	tight := writeFile(t, "config.yaml", string(must(lab.Config(lab.Options{Scenarios: []string{"budget-impossible"}}))))
+	namesTheBudget(l.start("run", "--upgrade-command", l.upgradeScript(), "--config", tight), "nothing has progressed")
 }
 
-func TestACommandThatHangsIsEndedWithItsChildren(t *testing.T) {
-	t.Parallel()
+func aCommandThatHangsIsEndedWithItsChildren(l *standingLab) {
+	t := l.t
 	// Each has the run's temporary folder in its command line, by which leavesNothing would find it.
 	const hangs = `trap '' TERM; forever='while :; do sleep 1; done'; sh -c "$forever" "$TMPDIR" & setsid sh -c "$forever" "$TMPDIR" & echo started; wait`
-	l := labUp(t, "--plain")
 	timedOut := l.start("run", "--upgrade-command", hangs, "--timeout", "5s").exits(1).says("with its children")
 	timedOut.wantCheck("command succeeds", invariant.Fail, "ended at --timeout").wantCauses(diagnose.CommandFailed).keepsPromises()
 
 	p := l.start("run", "--upgrade-command", hangs)
 	eventually(t, "both children", func() bool { return len(p.children()) >= 2 })
 	interrupt(p).exits(3).wantCheck("command succeeds", invariant.Inconclusive, "interrupted").keepsPromises()
-}
-
-func TestACommandCanHaveClusterVersionUpgrade(t *testing.T) {
-	t.Parallel()
-	needs(t, "oc")
-	l := labUp(t).patient()
-	l.start("run", "--upgrade-command", "false").exits(1).wantCauses(diagnose.CommandFailed)
-	l.start("run", "--upgrade-command", "KUBECACHEDIR="+t.TempDir()+" oc adm upgrade --to 4.20.1", "--expect-version", "1.34").exits(0).
-		wantCheck("completes upgrade", invariant.Pass, "4.20.1").wantCheck("expected version", invariant.Pass, "")
-	l.start("lab", "up", "--on-cluster", "--disposable-cluster", "--dir", t.TempDir()).exits(2).says("a ClusterVersion that is not the lab's")
 }

@@ -3,10 +3,7 @@
 package e2e
 
 import (
-	"cmp"
 	"encoding/json"
-	"strings"
-	"testing"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -15,7 +12,9 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/report"
+	"github.com/upgradecheck/upgradecheck/test/internal/expect"
 	"github.com/upgradecheck/upgradecheck/test/internal/gather"
+	"github.com/upgradecheck/upgradecheck/test/scenarios"
 )
 
 // gather reads the lab as oc would, with nothing of the suite in between.
@@ -34,30 +33,22 @@ func (l *standingLab) gather() gather.Cluster {
 }
 
 // verifySnapshots explains a stuck lab three times: live, from a dump of all of it, and from what must-gather would take.
-func (want outcome) verifySnapshots(t *testing.T, l *standingLab, culprit string) {
-	t.Helper()
-	c, platform, everything := l.gather(), t.TempDir(), t.TempDir()
-	for dir, all := range map[string]bool{platform: false, everything: true} {
-		c.Everything = all
-		if err := must(c.MustGather()).Write(dir); err != nil {
-			t.Fatal(err)
-		}
+func (l *standingLab) verifySnapshots(c scenarios.Case, culprit string) {
+	cluster := l.gather()
+	dump := func(everything bool) string {
+		dir := l.t.TempDir()
+		cluster.Everything = everything
+		must(0, must(cluster.MustGather()).Write(dir))
+		return dir
 	}
-	for name, paths := range map[string][]string{"live": nil, "everything": {everything}, "must-gather": {platform}} {
-		p := l.start("explain", append(paths, "-o", "json")...).exits(want.exit)
-		var r report.Report
-		if err := json.Unmarshal([]byte(p.stdout.String()), &r); err != nil || len(r.Causes) != 1 || !r.Snapshot {
-			t.Fatalf("%s: want a snapshot with one cause, got %v (%v)", name, r.Causes, err)
-		}
-		code, cause := want.cause, r.Causes[0]
-		if name == "must-gather" {
-			code = cmp.Or(want.gathered, code)
-		}
-		if cause.Code != code || !strings.Contains(cause.String(), culprit) || (code != want.cause && !strings.Contains(cause.Missing, "not in the dump")) {
-			t.Errorf("%s: want %s on %s, got %v", name, code, culprit, cause)
-		}
-		if (want.state != "" && r.State != want.state) || strings.Contains(p.stdout.String(), "lab-planted-credential") {
-			t.Errorf("%s: state %s, want %s and no credential", name, r.State, want.state)
-		}
+	verify := func(mustGather bool, paths ...string) {
+		printed := []byte(l.start("explain", append(paths, "-o", "json")...).exits(c.Exit).stdout.String())
+		expect.NoSecret(l.t, "the report", printed)
+		r := &report.Report{}
+		must(0, json.Unmarshal(printed, r))
+		c.VerifySnapshot(l.t, r, culprit, mustGather)
 	}
+	verify(false)
+	verify(false, dump(true))
+	verify(true, dump(false))
 }

@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 	"syscall"
-	"testing"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -41,14 +40,13 @@ func (p *process) awaitRecording(length time.Duration) {
 
 func whole(t *timeline.Timeline) timeline.Span { return timeline.Span{From: t.Start, To: t.End} }
 
-func TestWatchOutlivesAnAPIThatMisbehaves(t *testing.T) {
-	t.Parallel()
-	l := labUp(t, "--plain")
+func watchOutlivesAnAPIThatMisbehaves(l *standingLab) {
+	t := l.t
 	create := func(name string) {
 		must(l.Kubernetes.CoreV1().Namespaces().Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}, metav1.CreateOptions{}))
 	}
 	f := l.behindFront(time.Hour)
-	p := l.start("watch", "--kubeconfig", f.kubeconfig).says("off this machine's").says("waiting for an upgrade")
+	p := l.start("watch", "--kubeconfig", f.kubeconfig, "--config", l.configWith("probe: {timeout: 5s}")).says("off this machine's").says("waiting for an upgrade")
 	if ahead := time.Until(p.recorded().Start); ahead < 50*time.Minute {
 		t.Errorf("the recording's clock is %s ahead, and the cluster's an hour", ahead)
 	}
@@ -94,23 +92,21 @@ func TestWatchOutlivesAnAPIThatMisbehaves(t *testing.T) {
 	p.keepsPromises()
 }
 
-func TestRunnersThatAreKilledSuspendedOrOutOfDisk(t *testing.T) {
-	t.Parallel()
-	l := labUp(t)
-	// The lab's own budgets, which the suspension is longer than.
-	suspended := l.start("watch", "--stall-timeout", "29s").says("waiting for an upgrade")
-	l.patient()
+func runnersAreKilledSuspendedOrOutOfDisk(l *standingLab) {
+	t := l.t
+	// The suspension is longer than each of these.
+	tight := l.configWith(gentleProbes + "\nbudgets: {disruption: {warn: 29s, fail: 29s}, operators: {config-operator: &limit {warn: 29s, fail: 29s}, etcd: *limit}}")
+	suspended := l.start("watch", "--config", tight, "--stall-timeout", "29s").says("waiting for an upgrade")
 	limited := l.prepare("watch")
 	limited.cmd.Path, limited.cmd.Args = "/bin/sh", append([]string{"sh", "-c", `ulimit -f 1000; exec "$@"`, "sh"}, limited.cmd.Args...)
 	limited.start().says("waiting for an upgrade")
-	killed := l.start("run", "--to-image", l.target).says("accepted after")
+	killed := l.start("run", "--to", "4.21.0").says("accepted after")
 	resume := func(dir string) *process { return start(t, "watch", "--kubeconfig", l.kubeconfig(), "--resume", dir) }
 	resume(killed.artifacts()).exits(2).says("still being recorded")
 
 	suspended.says("accepted after")
 	must(0, suspended.cmd.Process.Signal(syscall.SIGSTOP))
-	continued := make(chan error, 1)
-	time.AfterFunc(30*time.Second, func() { continued <- suspended.cmd.Process.Signal(syscall.SIGCONT) })
+	suspendedLongEnough := time.After(30 * time.Second)
 
 	killed.says("operator config-operator done")
 	must(0, killed.cmd.Process.Kill())
@@ -118,7 +114,7 @@ func TestRunnersThatAreKilledSuspendedOrOutOfDisk(t *testing.T) {
 	file := must(os.OpenFile(filepath.Join(killed.artifacts(), "recording.jsonl"), os.O_WRONLY|os.O_APPEND, 0))
 	must(file.WriteString(`{"time":"2026-`))
 	must(0, file.Close())
-	if start(t, "explain", killed.artifacts()).exits(3).says("no end line"); operators.VersionOf(killed.recorded().Operators.Series("", "config-operator").At(time.Now())) != "4.20.1" {
+	if start(t, "explain", killed.artifacts()).exits(3).says("no end line"); operators.VersionOf(killed.recorded().Operators.Series("", "config-operator").At(time.Now())) != "4.21.0" {
 		t.Error("what the runner had printed is not in its recording")
 	}
 	// An interrupted recording has an end line, and can be resumed too.
@@ -129,7 +125,9 @@ func TestRunnersThatAreKilledSuspendedOrOutOfDisk(t *testing.T) {
 	resumed.wantCheck("acknowledges", invariant.Pass, "accepted after").wantCheck("completes upgrade", invariant.Pass, "").wantCheck("Operator upgrade dns", invariant.Pass, "").keepsPromises()
 	resume(killed.artifacts()).exits(2).says("has finished")
 
-	must(0, <-continued)
+	// It goes on only now, so that its tight budgets meet nothing but the suspension.
+	<-suspendedLongEnough
+	must(0, suspended.cmd.Process.Signal(syscall.SIGCONT))
 	suspended.exits(3).wantCheck("kube-api connection/new", invariant.Inconclusive, "went unseen").wantCheck("completes upgrade", invariant.Pass, "").keepsPromises()
 	for p, least := range map[*process]time.Duration{resumed: 0, suspended: 30 * time.Second} {
 		r := p.recorded()
@@ -142,13 +140,12 @@ func TestRunnersThatAreKilledSuspendedOrOutOfDisk(t *testing.T) {
 	start(t, "explain", limited.artifacts()).exits(3)
 }
 
-func TestAFullDiskIsRefusedBeforeTheUpgradeStarts(t *testing.T) {
-	t.Parallel()
+func aFullDiskIsRefusedBeforeTheUpgradeStarts(l *standingLab) {
+	t := l.t
 	if os.Geteuid() != 0 {
 		lacking(t, "root")
 	}
 	needs(t, "unshare")
-	l := labUp(t, "--plain")
 	for options, want := range map[string]string{"size=1m": "a run needs at least", "ro": "read-only file system"} {
 		p, dir := l.prepare("run", "--upgrade-command", "touch started"), t.TempDir()
 		p.cmd.Path = must(exec.LookPath("unshare"))

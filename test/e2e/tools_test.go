@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -15,6 +14,8 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/test/internal/expect"
+	"github.com/upgradecheck/upgradecheck/test/lab"
 )
 
 // needs skips a test whose programs are not installed, unless UPGRADECHECK_REQUIRE_TOOLS is set.
@@ -61,28 +62,12 @@ func (l *standingLab) tool(program string, args ...string) string {
 	return strings.TrimSpace(string(said))
 }
 
-// roomyBudgets hold on a busy machine too.
-const roomyBudgets = `
-stallTimeout: 5m
-patience: 1m
-budgets:
-  acknowledgement: {warn: 30s, fail: 1m}
-  operator: {warn: 1m, fail: 2m}
-  drain: {warn: 1m, fail: 2m}
-  poolRound: 2m
-  unhealthy: 1m
-  disruption: {warn: 3s, fail: 5s}
-  recovery: 1m`
+// gentleProbes is for a run that measures no outage. Each probe over a new connection costs the lab a TLS handshake.
+const gentleProbes = "probe: {interval: 500ms}"
 
-// patient widens the budgets for a test that is about none of them, and that runs more at once than a scenario does.
-func (l *standingLab) patient() *standingLab { return l.configured(roomyBudgets) }
-
-// roomyOperators is for a test that needs the lab's other budgets. This is the one that a busy machine comes nearest to.
-const roomyOperators = "budgets: {operator: {warn: 1m, fail: 2m}}"
-
-// configured lays more over the lab's config, for every later command.
-func (l *standingLab) configured(more string) *standingLab {
-	must(0, os.Rename(l.configWith(more), filepath.Join(l.dir, "config.yaml")))
+// widened takes the scenarios' tight budgets out of the lab's config, for every later command.
+func (l *standingLab) widened() *standingLab {
+	must(0, os.WriteFile(filepath.Join(l.dir, "config.yaml"), must(lab.Config(lab.Options{})), 0o600))
 	return l
 }
 
@@ -121,24 +106,14 @@ func (p *process) withEnv(variables ...string) *process {
 	return p
 }
 
-// wantCheck finds the first check with a part in its name.
 func (p *process) wantCheck(part string, result invariant.Outcome, phrase string) *process {
 	p.t.Helper()
-	if c := checkNamed(p.t, p.report(), part); c.Result != result || !strings.Contains(c.Message, phrase) {
-		p.t.Errorf("%s: want %s with %q, got %s: %s", c.Name, result, phrase, c.Result, c.Message)
-	}
+	expect.Check(p.t, p.report(), part, result, phrase)
 	return p
 }
 
-// wantCauses takes all of them, in any order.
 func (p *process) wantCauses(want ...diagnose.Code) *process {
 	p.t.Helper()
-	var got []diagnose.Code
-	for _, cause := range p.report().Causes {
-		got = append(got, cause.Code)
-	}
-	if !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
-		p.t.Errorf("causes are %v, want %v", p.report().Causes, want)
-	}
+	expect.Causes(p.t, p.report(), want...)
 	return p
 }

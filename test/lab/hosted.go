@@ -39,7 +39,7 @@ func (l *Lab) hostCVO(ctx context.Context, clients *kube.Clients) error {
 				return
 			}
 			if running != nil {
-				running.Stop(5 * time.Second)
+				running.Stop(time.Minute)
 			}
 			command := l.cvoCommand(namespace, wanted.Image())
 			running, _ = process.Start(io.Discard, command[0], command[1:]...) // tried again on the next pass

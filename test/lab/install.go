@@ -25,7 +25,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/scenario"
 )
 
-const installTimeout = 5 * time.Minute
+const installTimeout = 15 * time.Minute
 
 // install builds the cluster from the bottom up. What it starts ends with ctx.
 func (l *Lab) install(ctx context.Context, plan *scenario.Plan, options Options) (err error) {
@@ -34,7 +34,9 @@ func (l *Lab) install(ctx context.Context, plan *scenario.Plan, options Options)
 		return err
 	}
 	fmt.Fprintf(options.Progress, "starting etcd and Kubernetes %s\n", payload.Initial.Kubernetes)
-	if l.controlPlane, err = controlplane.Start(ctx, l.dir, l.binDirs[payload.Initial.Kubernetes]); err != nil {
+	servers := controlplane.Options{ShortLease: plan.Short.ControllerManagerLease, Pace: l.pace}
+	l.controlPlane, err = controlplane.Start(ctx, l.dir, l.binDirs[payload.Initial.Kubernetes], servers)
+	if err != nil {
 		return err
 	}
 	l.Kubeconfig = l.controlPlane.Kubeconfig
@@ -76,7 +78,11 @@ func (l *Lab) startNodes(ctx context.Context, cluster *kube.Cluster, plan *scena
 	}
 	plan.Lab = &scenario.Lab{Cluster: cluster, ControlPlane: l.controlPlane, CVORoute: cvoRoute}
 	l.cvoCommand = func(node, image string) []string {
-		return append(slices.Clone(options.CVOCommand), cvo.Settings{Kubeconfig: cvoKubeconfig, Node: node, Image: image, Defects: plan.CVO, Shape: plan.Shape}.String())
+		settings := cvo.Settings{
+			Kubeconfig: cvoKubeconfig, Node: node, Image: image, Defects: plan.CVO, Shape: plan.Shape,
+			LongLease: !plan.Short.CVOLease, ShortRetrieval: plan.Short.Retrieval,
+		}
+		return append(slices.Clone(options.CVOCommand), settings.String())
 	}
 	l.kubelet, err = kubelet.Start(ctx, cluster, kubelet.Options{
 		Kubeconfig: l.controlPlane.InternalKubeconfig, Authority: l.controlPlane.Authority, Defects: plan.Kubelet, CVORoute: cvoRoute, Routes: l.controlPlane.Routes(),
@@ -154,13 +160,13 @@ type rebooter = func(ctx context.Context, node, kubernetesVersion string) error
 
 func startOperators(ctx context.Context, cluster *kube.Cluster, plan *scenario.Plan, extensions map[string]operator.Extension, reboot rebooter, log func(namespace, container string) io.Writer) {
 	mco := payload.Named("machine-config").Operand
-	pools := &machineconfig.Controller{Cluster: cluster, Log: log(mco.Namespace, mco.Name), Reboot: reboot}
+	pools := &machineconfig.Controller{Cluster: cluster, Log: log(mco.Namespace, mco.Name), Reboot: reboot, ShortDrain: plan.Short.Drain}
 	go pools.Run(ctx)
 	extensions["machine-config"] = pools
 	for _, component := range plan.Shape.Operators() {
 		standIn := &operator.Operator{
 			Operator: component, Cluster: cluster, Log: log(component.Namespace, component.Deployment),
-			Defects: plan.Operators[component.Name], Extension: extensions[component.Name],
+			Defects: plan.Operators[component.Name], Extension: extensions[component.Name], ShortInertia: plan.Short.Inertia,
 		}
 		go standIn.Run(ctx)
 	}

@@ -4,6 +4,7 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
@@ -13,10 +14,12 @@ import (
 	"path/filepath"
 	"runtime"
 	"sync"
+	"time"
 
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/binaries"
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/controlplane"
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/kubelet"
+	"github.com/upgradecheck/upgradecheck/test/lab/internal/pace"
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/payload"
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/scenario"
 )
@@ -24,8 +27,8 @@ import (
 //go:embed config.yaml
 var budgets string
 
-// Config returns the config file whose budgets match the lab's compressed clock.
-func Config() []byte { return []byte(budgets) }
+// ErrTooSlow is wrapped by the errors that blame the machine.
+var ErrTooSlow = pace.ErrTooSlow
 
 const defaultWorkers = 3
 
@@ -43,10 +46,39 @@ type Options struct {
 	Plain bool
 	// Bare leaves out the nodes and the stand-ins, for a real kubelet to join.
 	Bare bool
+	// Faults says that faults may be aimed at the lab, so that the CVO's lease must be short.
+	Faults bool
+	// StepLimit, if set, is how long the lab's own steps may take once it is ready. After a longer one it is TooSlow.
+	StepLimit time.Duration
 	// CVOCommand is a command line that passes "cvo" and its one further argument to RunPod.
 	CVOCommand []string
 	// Progress gets a line for each step of the start.
 	Progress io.Writer
+}
+
+func (o Options) plan() (*scenario.Plan, error) {
+	workers := cmp.Or(o.Workers, defaultWorkers)
+	if workers < defaultWorkers {
+		return nil, fmt.Errorf("the lab needs at least %d workers, to keep two replicas apart while one node drains", defaultWorkers)
+	}
+	plan, err := scenario.Arrange(o.Scenarios, o.Seed, workers)
+	if err == nil && o.Faults {
+		plan.ExpectFaults()
+	}
+	return plan, err
+}
+
+// Config is the suite's config file for a lab: wide budgets, and then the tight ones that its scenarios are aimed at.
+func Config(options Options) ([]byte, error) {
+	plan, err := options.plan()
+	if err != nil {
+		return nil, err
+	}
+	text := []byte(budgets)
+	for _, line := range plan.Budgets {
+		text = fmt.Appendf(text, "---\n%s\n", line)
+	}
+	return text, nil
 }
 
 // Lab is a running lab.
@@ -59,6 +91,7 @@ type Lab struct {
 	dir          string
 	binDirs      map[string]string
 	cancel       context.CancelFunc
+	pace         *pace.Monitor
 	controlPlane *controlplane.ControlPlane
 	kubelet      *kubelet.Kubelet
 	cvoCommand   func(node, image string) []string
@@ -72,13 +105,7 @@ func Start(ctx context.Context, options Options) (*Lab, error) {
 	if runtime.GOOS != "linux" {
 		return nil, fmt.Errorf("the lab needs Linux, and this is %s; run, watch and explain work here with a cluster of your own", runtime.GOOS)
 	}
-	if options.Workers == 0 {
-		options.Workers = defaultWorkers
-	}
-	if options.Workers < defaultWorkers {
-		return nil, fmt.Errorf("the lab needs at least %d workers, to keep two replicas apart while one node drains", defaultWorkers)
-	}
-	plan, err := scenario.Arrange(options.Scenarios, options.Seed, options.Workers)
+	plan, err := options.plan()
 	if err != nil {
 		return nil, err
 	}
@@ -96,16 +123,37 @@ func Start(ctx context.Context, options Options) (*Lab, error) {
 	}
 	life, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	l.cancel = cancel
+	l.pace = pace.Start(life)
 	detach := context.AfterFunc(ctx, cancel)
+	installed := make(chan struct{})
+	go func() {
+		select {
+		case <-l.pace.TooSlow():
+			cancel()
+		case <-installed:
+		}
+	}()
 	err = l.install(life, plan, options)
+	close(installed)
 	if interrupted := !detach(); interrupted {
 		err = ctx.Err()
+	} else if slow := l.pace.Err(); slow != nil {
+		err = slow
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("starting the lab: %w", err), l.Stop())
 	}
+	if options.StepLimit > 0 {
+		l.pace.SetLimit(options.StepLimit)
+	}
 	return l, nil
 }
+
+// TooSlow is closed once the machine has made the lab so late that a check could blame the cluster for it.
+func (l *Lab) TooSlow() <-chan struct{} { return l.pace.TooSlow() }
+
+// Slowness says what was late, or is nil.
+func (l *Lab) Slowness() error { return l.pace.Err() }
 
 // Stop ends every process of the lab and removes its files.
 func (l *Lab) Stop() error {
@@ -118,6 +166,12 @@ func (l *Lab) Stop() error {
 		l.controlPlane.Stop()
 	}
 	return os.RemoveAll(l.dir)
+}
+
+// FetchServers fills the cache, for a lab that will start where there is no network.
+func FetchServers(ctx context.Context, progress io.Writer) error {
+	_, err := findBinaries(ctx, Options{Progress: progress})
+	return err
 }
 
 func findBinaries(ctx context.Context, options Options) (map[string]string, error) {

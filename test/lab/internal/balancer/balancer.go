@@ -9,7 +9,11 @@ import (
 	"time"
 )
 
-const checkInterval = 200 * time.Millisecond
+const (
+	checkInterval = 200 * time.Millisecond
+	// A backend that is in use is checked less often, since a connection that it refuses goes to the next.
+	recheckInterval = time.Second
+)
 
 // Balancer spreads connections over the backends that pass their health check.
 type Balancer struct {
@@ -24,7 +28,11 @@ func (b *Balancer) Add(ctx context.Context, address string, healthy func(context
 		defer b.mark(address, false)
 		for ctx.Err() == nil {
 			b.mark(address, healthy(ctx))
-			pause(ctx, checkInterval)
+			if b.Uses(address) {
+				pause(ctx, recheckInterval)
+			} else {
+				pause(ctx, checkInterval)
+			}
 		}
 	}()
 }

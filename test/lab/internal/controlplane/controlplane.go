@@ -19,13 +19,23 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/balancer"
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/binaries"
+	"github.com/upgradecheck/upgradecheck/test/lab/internal/pace"
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/pki"
 )
 
-const stopGrace = 20 * time.Second
+const stopGrace = time.Minute
+
+// Options say how to run it.
+type Options struct {
+	// ShortLease gives the controller manager a lease of seconds, and not minutes.
+	ShortLease bool
+	// Pace times the servers' starts and answers.
+	Pace *pace.Monitor
+}
 
 // ControlPlane is a running control plane.
 type ControlPlane struct {
+	Options
 	Authority *pki.Authority
 	// Kubeconfig is for users: its address fails at once when no API server answers.
 	Kubeconfig string
@@ -45,8 +55,8 @@ type ControlPlane struct {
 
 // Start runs the programs in binDir, with all state under dir. The caller
 // ends ctx and then calls Stop, also after an error.
-func Start(ctx context.Context, dir, binDir string) (*ControlPlane, error) {
-	c := &ControlPlane{dir: dir}
+func Start(ctx context.Context, dir, binDir string, options Options) (*ControlPlane, error) {
+	c := &ControlPlane{Options: options, dir: dir}
 	if err := c.writeCredentials(); err != nil {
 		return c, err
 	}
@@ -79,21 +89,28 @@ func (c *ControlPlane) defineServers() error {
 	if err != nil {
 		return err
 	}
-	client := &http.Client{Transport: &http.Transport{TLSClientConfig: tlsConfig, ForceAttemptHTTP2: true}, Timeout: 5 * time.Second}
+	client := &http.Client{Transport: &http.Transport{TLSClientConfig: tlsConfig, ForceAttemptHTTP2: true}, Timeout: time.Minute}
 	check := func(path string) func(context.Context, string) bool {
 		return func(ctx context.Context, address string) bool { return answers(ctx, client, "https://"+address+path) }
 	}
 	for range 2 {
 		c.apiServers = append(c.apiServers, &server{
-			program: binaries.APIServer, args: c.apiServerFlags(),
+			program: binaries.APIServer, args: c.apiServerFlags(), pace: c.Pace,
 			started: func(ctx context.Context, address string) {
-				c.balancer.Add(ctx, address, func(ctx context.Context) bool { return check("/readyz")(ctx, address) })
+				c.balancer.Add(ctx, address, func(ctx context.Context) bool {
+					// A server that is still starting holds its connections, so only one in use is timed.
+					if c.balancer.Uses(address) {
+						done := c.Pace.Answer("an answer of " + binaries.APIServer)
+						defer done()
+					}
+					return check("/readyz")(ctx, address)
+				})
 			},
 			ready: func(_ context.Context, address string) bool { return c.balancer.Uses(address) },
 		})
 	}
-	c.controllerManager = &server{program: binaries.ControllerManager, args: c.controllerManagerFlags(), ready: check("/healthz")}
-	c.scheduler = &server{program: binaries.Scheduler, args: c.schedulerFlags(), ready: check("/readyz")}
+	c.controllerManager = &server{program: binaries.ControllerManager, args: c.controllerManagerFlags(), pace: c.Pace, ready: check("/healthz")}
+	c.scheduler = &server{program: binaries.Scheduler, args: c.schedulerFlags(), pace: c.Pace, ready: check("/readyz")}
 	return nil
 }
 

@@ -21,7 +21,6 @@ func (c *ControlPlane) startEtcd(ctx context.Context) error {
 	}
 	config.EnableGRPCGateway = false
 	config.UnsafeNoFsync = true // the data ends with the lab
-	config.TickMs, config.ElectionMs = 20, 100
 	config.ZapLoggerBuilder = embed.NewZapLoggerBuilder(zap.NewNop())
 
 	etcd, err := embed.StartEtcd(config)

@@ -30,6 +30,8 @@ func (c *ControlPlane) apiServerFlags() []string {
 		"--allow-privileged",
 		// No pod runs code that could use a token.
 		"--disable-admission-plugins=ServiceAccount",
+		// Both are 2 s by default, which a busy machine can miss.
+		"--etcd-healthcheck-timeout=1m", "--etcd-readycheck-timeout=1m",
 		"--shutdown-delay-duration=1s",
 		"--shutdown-send-retry-after=true",
 		"--shutdown-watch-termination-grace-period=1s",
@@ -37,12 +39,16 @@ func (c *ControlPlane) apiServerFlags() []string {
 }
 
 func (c *ControlPlane) controllerManagerFlags() []string {
+	lease, renewDeadline := "137s", "107s" // OpenShift's
+	if c.ShortLease {
+		lease, renewDeadline = "10s", "8s"
+	}
 	return append(c.servingFlags(),
 		"--kubeconfig="+c.InternalKubeconfig,
 		"--controllers=deployment,replicaset,daemonset,statefulset,job,disruption,garbagecollector,namespace,nodelifecycle,podgc,resourcequota,serviceaccount",
 		"--kube-api-qps=500", "--kube-api-burst=1000",
-		"--node-monitor-period=1s",
-		"--leader-elect-lease-duration=7s", "--leader-elect-renew-deadline=6s", "--leader-elect-retry-period=1s",
+		"--node-monitor-period=1s", "--node-monitor-grace-period=5m", "--node-startup-grace-period=5m",
+		"--leader-elect-lease-duration="+lease, "--leader-elect-renew-deadline="+renewDeadline, "--leader-elect-retry-period=1s",
 	)
 }
 

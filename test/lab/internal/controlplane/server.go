@@ -14,19 +14,21 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/wait"
 
+	"github.com/upgradecheck/upgradecheck/test/lab/internal/pace"
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/process"
 )
 
-const startTimeout = 3 * time.Minute
+const startTimeout = 5 * time.Minute
 
 // server is one control-plane program. Like a static pod, it is restarted
 // whenever it exits, until it is stopped.
 type server struct {
 	program string
 	args    []string
-	// started is called for each process, with a context that ends with it.
+	// started is called for each process, with a context that ends when it is stopped or has exited.
 	started func(ctx context.Context, address string)
 	ready   func(ctx context.Context, address string) bool
+	pace    *pace.Monitor
 	log     process.Log
 
 	mu      sync.Mutex
@@ -38,6 +40,8 @@ type server struct {
 
 // start runs the program from binDir and waits until it is ready.
 func (s *server) start(ctx context.Context, binDir string) error {
+	done := s.pace.Launch("the start of " + s.program)
+	defer done()
 	s.mu.Lock()
 	s.binDir = binDir
 	s.mu.Unlock()
@@ -90,8 +94,9 @@ func (s *server) stop(grace time.Duration) {
 	s.binDir = ""
 	s.mu.Unlock()
 	if current != nil {
-		current.Stop(grace)
+		// The balancer lets go first, since on a busy machine its next check could come after the shutdown delay.
 		exited()
+		current.Stop(grace)
 	}
 }
 

@@ -25,8 +25,6 @@ const (
 
 	// routinePass is when observedGeneration catches up with a refused request (really 2 to 4 min).
 	routinePass = 3 * time.Second
-	// retrievalTimeout is really 4 min.
-	retrievalTimeout = 12 * time.Second
 )
 
 // request is what the operator remembers of the spec that it is considering.
@@ -107,7 +105,7 @@ func (o *operator) retrieve(ctx context.Context, cv *configv1.ClusterVersion, up
 	default:
 		pod, err := pods.Get(ctx, o.request.pod, metav1.GetOptions{})
 		o.request.retrieved = err == nil && pod.Status.Phase == corev1.PodSucceeded
-		if !o.request.retrieved && time.Since(o.request.podCreated) > retrievalTimeout {
+		if !o.request.retrieved && time.Since(o.request.podCreated) > o.retrievalTimeout() {
 			o.request.pod = ""
 			o.refuse(ctx, cv, "RetrievePayload", retrievalFailure(update,
 				"Unable to download and prepare the update: fetching update payload: timed out waiting for the condition"))

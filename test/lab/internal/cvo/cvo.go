@@ -16,19 +16,14 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/tools/leaderelection"
 
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/kube"
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/payload"
 )
 
-// The real figures are 137 s, 107 s and 26 s.
-const (
-	leaseDuration = 10 * time.Second
-	renewDeadline = 8 * time.Second
-	retryPeriod   = time.Second
-)
+// retryPeriod is really 26 s.
+const retryPeriod = time.Second
 
 // Wording is the generation of messages that the operator writes.
 type Wording string
@@ -63,6 +58,24 @@ type Settings struct {
 	Defects Defects
 	Shape   payload.Shape
 	Real    *kube.Real
+	// LongLease is the real operator's. Otherwise the lease is 10 s, so that a successor need not wait for minutes.
+	LongLease bool
+	// ShortRetrieval gives a download up after seconds, and not minutes.
+	ShortRetrieval bool
+}
+
+func (s Settings) lease() (duration, renewDeadline time.Duration) {
+	if s.LongLease {
+		return 137 * time.Second, 107 * time.Second
+	}
+	return 10 * time.Second, 8 * time.Second
+}
+
+func (s Settings) retrievalTimeout() time.Duration {
+	if s.ShortRetrieval {
+		return 12 * time.Second
+	}
+	return 4 * time.Minute
 }
 
 // Deployment runs the operator of a release with these settings.
@@ -83,6 +96,7 @@ type operator struct {
 	clients *kube.Clients
 
 	restarted bool // whether the first pass is behind us
+	wrote     time.Time
 	request   request
 	applying  application
 }
@@ -99,6 +113,7 @@ func Run(ctx context.Context, settings Settings) error {
 	if err != nil {
 		return err
 	}
+	leaseDuration, renewDeadline := settings.lease()
 	elector, err := leaderelection.NewLeaderElector(leaderelection.LeaderElectionConfig{
 		Lock:          lock,
 		LeaseDuration: leaseDuration, RenewDeadline: renewDeadline, RetryPeriod: retryPeriod,
@@ -109,11 +124,7 @@ func Run(ctx context.Context, settings Settings) error {
 					return
 				}
 				o := &operator{Settings: settings, clients: clients}
-				wait.UntilWithContext(ctx, func(ctx context.Context) {
-					if err := o.sync(ctx); err != nil && ctx.Err() == nil {
-						log.Printf("Error handling openshift-cluster-version/version: %v", err)
-					}
-				}, 2*kube.Tick)
+				o.run(ctx)
 			},
 			OnStoppedLeading: func() { log.Print("Stopped leading; shutting down.") },
 		},
@@ -123,6 +134,21 @@ func Run(ctx context.Context, settings Settings) error {
 	}
 	elector.Run(ctx)
 	return nil
+}
+
+// run polls less often once nothing has changed for a while, since polling is much of what an idle lab costs.
+func (o *operator) run(ctx context.Context) {
+	o.wrote = time.Now()
+	for ctx.Err() == nil {
+		if err := o.sync(ctx); err != nil && ctx.Err() == nil {
+			log.Printf("Error handling openshift-cluster-version/version: %v", err)
+		}
+		if time.Since(o.wrote) < 3*time.Second {
+			kube.Sleep(ctx, 2*kube.Tick)
+		} else {
+			kube.Sleep(ctx, time.Second)
+		}
+	}
 }
 
 func (o *operator) sync(ctx context.Context) error {
@@ -150,6 +176,7 @@ func (o *operator) sync(ctx context.Context) error {
 		if _, err := o.clients.Config.ClusterVersions().UpdateStatus(ctx, cv, metav1.UpdateOptions{}); err != nil {
 			return err
 		}
+		o.wrote = time.Now()
 	}
 	o.restarted = true
 	return err

@@ -26,6 +26,7 @@ type observedLock struct {
 func newLock(config *rest.Config, settings Settings) (*observedLock, error) {
 	// As in client-go's own lock, one hung request must not use up the renew deadline.
 	config = rest.CopyConfig(config)
+	_, renewDeadline := settings.lease()
 	config.Timeout = renewDeadline / 2
 	client, err := kubernetes.NewForConfig(config)
 	if err != nil {

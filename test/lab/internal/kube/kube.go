@@ -4,6 +4,7 @@ package kube
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	configclient "github.com/openshift/client-go/config/clientset/versioned/typed/config/v1"
@@ -112,6 +113,11 @@ func PodReady(pod *corev1.Pod) bool {
 		}
 	}
 	return false
+}
+
+// IsFaultPod says whether a pod is one that a run has made to inject a fault.
+func IsFaultPod(pod *corev1.Pod) bool {
+	return slices.Contains(pod.Spec.Containers[0].Command, "upgradecheck-fault")
 }
 
 // NodeReady reads the Ready condition.

@@ -14,7 +14,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/process"
 )
 
-const terminationGrace = 5 * time.Second
+const terminationGrace = time.Minute
 
 // container is the process of the cluster-version operator's current pod.
 type container struct {

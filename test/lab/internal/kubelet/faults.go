@@ -16,14 +16,7 @@ import (
 
 // No container runs in the lab. For a fault pod, the kubelet reads the pod's
 // arguments and its order, and does the equivalent to the lab's real parts.
-const (
-	faultProgram    = "upgradecheck-fault"
-	orderAnnotation = "upgradecheck/order"
-)
-
-func isFaultPod(pod *corev1.Pod) bool {
-	return slices.Contains(pod.Spec.Containers[0].Command, faultProgram)
-}
+const orderAnnotation = "upgradecheck/order"
 
 // faultProcess is the state of a fault pod's container.
 type faultProcess struct {

@@ -1,6 +1,6 @@
 // Package kubelet gives the lab its nodes. kwok plays the ordinary life of
-// nodes and pods; this package adds what kwok lacks: pod addresses, reboots,
-// pods that fail, logs, and one container that is a real process.
+// nodes and pods; this package adds what kwok lacks: leases, pod addresses,
+// reboots, pods that fail, logs, and one container that is a real process.
 package kubelet
 
 import (
@@ -64,6 +64,7 @@ type Kubelet struct {
 	addresses int
 	cvo       container
 	cuts      []*cut
+	renewals  map[string]renewal
 
 	mu   sync.Mutex
 	logs map[string]*process.Log
@@ -71,7 +72,7 @@ type Kubelet struct {
 
 // Start runs the kubelet until ctx ends.
 func Start(ctx context.Context, cluster *kube.Cluster, options Options) (*Kubelet, error) {
-	k := &Kubelet{Options: options, cluster: cluster, stopped: make(chan struct{}), logs: map[string]*process.Log{}}
+	k := &Kubelet{Options: options, cluster: cluster, stopped: make(chan struct{}), renewals: map[string]renewal{}, logs: map[string]*process.Log{}}
 	broadcaster := record.NewBroadcaster(record.WithContext(ctx))
 	broadcaster.StartRecordingToSink(&typedcorev1.EventSinkImpl{Interface: cluster.CoreV1().Events("")})
 	k.events = broadcaster.NewRecorder(scheme.Scheme, corev1.EventSource{Component: "kubelet"})
@@ -107,7 +108,7 @@ func (k *Kubelet) sync(ctx context.Context) {
 			s = k.newSandbox(pod)
 		}
 		sandboxes[pod.UID] = s
-		if isFaultPod(pod) && kube.NodeReady(node) {
+		if kube.IsFaultPod(pod) && kube.NodeReady(node) {
 			k.stepFault(ctx, pod, node, &s.fault)
 		}
 		switch {
@@ -115,7 +116,7 @@ func (k *Kubelet) sync(ctx context.Context) {
 		case pod.Namespace == payload.CVONamespace && pod.Labels[kube.AppLabel] == payload.CVOName:
 			cvoPod = pod
 		case k.cutOff(node.Name):
-		case isFaultPod(pod):
+		case kube.IsFaultPod(pod):
 			k.reportFault(ctx, pod, s)
 		default:
 			k.syncPod(ctx, pod, s)
@@ -128,6 +129,7 @@ func (k *Kubelet) sync(ctx context.Context) {
 	}
 	k.pods = sandboxes
 	k.syncCVO(ctx, cvoPod)
+	k.renewLeases(ctx)
 }
 
 // Register adds a node. It takes over the maps.

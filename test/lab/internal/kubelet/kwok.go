@@ -19,7 +19,7 @@ import (
 //go:embed pod-start.yaml
 var podStartStage string
 
-// startKwok has kwok bring nodes up, renew their leases, and start and remove ordinary pods.
+// startKwok has kwok bring nodes up, and start and remove ordinary pods.
 func (k *Kubelet) startKwok(ctx context.Context, kubeconfig string, logPort int) error {
 	stages := map[internalversion.StageResourceRef][]*internalversion.Stage{}
 	for _, text := range []string{nodefast.DefaultNodeInit, podStartStage, podfast.DefaultPodDelete} {
@@ -57,7 +57,6 @@ func (k *Kubelet) startKwok(ctx context.Context, kubeconfig string, logPort int)
 		TypedClient: k.cluster.Interface, DynamicClient: dynamicClient, RESTClient: restClient, RESTMapper: mapper,
 		ManageAllNodes: true, LocalStages: stages,
 		ID: "kwok", CIDR: "10.128.0.0/14", NodeIP: "127.0.0.1", NodePort: logPort,
-		NodeLeaseDurationSeconds: 40, NodeLeaseParallelism: 4,
 		NodePlayStageParallelism: 4, PodPlayStageParallelism: 4, PodsOnNodeSyncParallelism: 1,
 	})
 	if err != nil {

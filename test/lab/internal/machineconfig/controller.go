@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -33,12 +34,15 @@ type Controller struct {
 	Log     io.Writer
 	// Reboot is nil where the nodes are real.
 	Reboot func(ctx context.Context, node, kubernetesVersion string) error
+	// ShortDrain marks a node Degraded once its drain has lasted seconds, and not minutes.
+	ShortDrain bool
 
 	log *log.Logger
 
 	mu       sync.Mutex
 	release  payload.Release
 	pools    []mcfgv1.MachineConfigPool
+	listed   time.Time
 	updating map[string]bool
 }
 
@@ -117,7 +121,7 @@ func (c *Controller) syncPools(ctx context.Context) error {
 	c.mu.Lock()
 	release := c.release
 	c.mu.Unlock()
-	if release == (payload.Release{}) {
+	if release == (payload.Release{}) || c.resting(release) {
 		return nil
 	}
 	list, err := c.Cluster.Machine.MachineConfigPools().List(ctx, metav1.ListOptions{})
@@ -132,7 +136,18 @@ func (c *Controller) syncPools(ctx context.Context) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.pools = list.Items
+	c.listed = time.Now()
 	return nil
+}
+
+// resting says whether a pass can be left out: a moment ago, every pool was on the release and whole.
+func (c *Controller) resting(release payload.Release) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	busy := slices.ContainsFunc(c.pools, func(pool mcfgv1.MachineConfigPool) bool {
+		return pool.Status.Configuration.Name != rendered(pool.Name, release) || pool.Status.UnavailableMachineCount > 0
+	})
+	return !busy && time.Since(c.listed) < time.Second
 }
 
 func (c *Controller) syncPool(ctx context.Context, pool *mcfgv1.MachineConfigPool, release payload.Release) error {

@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/kubectl/pkg/drain"
 
@@ -28,10 +30,9 @@ const (
 	State            = prefix + "state"
 	reason           = prefix + "reason"
 
-	// The real figures are 90 s for an attempt, 5 s between evictions, and an hour.
+	// The real figures are 90 s for an attempt and 5 s between evictions.
 	drainAttempt  = 4 * time.Second
 	evictionRetry = 500 * time.Millisecond
-	drainPatience = 15 * time.Second
 )
 
 // Annotations are those of a freshly installed node of a role.
@@ -92,10 +93,6 @@ func (c *Controller) drain(ctx context.Context, name string) error {
 	if len(c.Cluster.AllNodes()) == 1 {
 		return nil // its pods have nowhere to go
 	}
-	patience := drainPatience
-	if c.Cluster.Real != nil {
-		patience *= 8 // real pods take their time to stop
-	}
 	began, complained := time.Now(), false
 	return kube.Until(ctx, func() error {
 		err := drain.RunNodeDrain(&drain.Helper{
@@ -107,7 +104,7 @@ func (c *Controller) drain(ctx context.Context, name string) error {
 			return nil
 		}
 		c.log.Printf("node %s: Drain failed. Waiting 1 minute then retrying. Error message from drain: %v", name, err)
-		if time.Since(began) > patience && !complained {
+		if time.Since(began) > c.drainPatience(name) && !complained {
 			complaint := fmt.Sprintf("failed to drain node: %s after 1 hour. Please see machine-config-controller logs for more information", name)
 			_, patchErr := c.patch(ctx, name, true, map[string]string{State: "Degraded", reason: complaint})
 			complained = patchErr == nil
@@ -115,6 +112,26 @@ func (c *Controller) drain(ctx context.Context, name string) error {
 		}
 		kube.Sleep(ctx, evictionRetry)
 		return err
+	})
+}
+
+// drainPatience stands for the hour after which the real operator calls a drain failed.
+func (c *Controller) drainPatience(node string) time.Duration {
+	switch {
+	case c.Cluster.Real != nil:
+		return 2 * time.Minute // real pods take their time to stop
+	case c.heldByFault(node):
+		return 15 * time.Second
+	case c.ShortDrain:
+		return 20 * time.Second
+	}
+	return 10 * time.Minute
+}
+
+func (c *Controller) heldByFault(node string) bool {
+	pods, _ := c.Cluster.Pods.List(labels.Everything()) // a cache cannot fail
+	return slices.ContainsFunc(pods, func(pod *corev1.Pod) bool {
+		return pod.Spec.NodeName == node && kube.IsFaultPod(pod) && slices.Contains(pod.Spec.Containers[0].Args, "--action=hold")
 	})
 }
 

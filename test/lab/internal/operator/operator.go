@@ -60,6 +60,8 @@ type Operator struct {
 	Log       io.Writer
 	Defects   Defects
 	Extension Extension
+	// ShortInertia has it turn Degraded after seconds of trouble, and not minutes.
+	ShortInertia bool
 
 	log *log.Logger
 	// process is what the operator forgets when its pod is replaced.
@@ -199,11 +201,15 @@ func (o *Operator) report(ctx context.Context, status *configv1.ClusterOperatorS
 // inertia is how long trouble lasts before an operator calls itself Degraded.
 // It differs between operators, as on a real cluster, where 2 min is usual.
 func (o *Operator) inertia() time.Duration {
+	const long = 10 * time.Minute
+	if !o.ShortInertia {
+		return long
+	}
 	switch o.Name {
 	case "monitoring":
 		return 22 * time.Second
 	case "image-registry", "machine-api", "dns", "network":
-		return 10 * time.Minute
+		return long
 	}
 	return 10 * time.Second
 }

@@ -39,6 +39,7 @@ func routeOutage(p *Plan, random *rand.Rand) string {
 	p.doom(payload.Named("ingress").Operand.Name, kubelet.Fate{StartsAfter: between(random, 6*time.Second, 6500*time.Millisecond)}, func(pod *corev1.Pod) bool {
 		return upgraded(pod) && !later(pod)
 	})
+	p.expectOutage("ingress-to-console", "ingress-to-oauth-server")
 	return "ingress-to-"
 }
 
@@ -104,7 +105,7 @@ func aggregate(group, resource, kind string) Plant {
 		); err != nil {
 			return err
 		}
-		ctx, cancel := context.WithTimeout(ctx, time.Minute)
+		ctx, cancel := context.WithTimeout(ctx, plantTimeout)
 		defer cancel()
 		return kube.Until(ctx, func() error { return lab.Discovery().RESTClient().Get().AbsPath("/apis", group, "v1").Do(ctx).Error() })
 	}
@@ -118,7 +119,7 @@ func (l *Lab) create(ctx context.Context, resource schema.GroupVersionResource, 
 		return err
 	}
 	object.SetAPIVersion(resource.GroupVersion().String())
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	ctx, cancel := context.WithTimeout(ctx, plantTimeout)
 	defer cancel()
 	return kube.Until(ctx, func() error {
 		_, err := client.Resource(resource).Namespace(namespace).Create(ctx, object, metav1.CreateOptions{})

@@ -23,6 +23,8 @@ var errNotYet = errors.New("not yet")
 
 // leaseLost cuts the CVO off until it has given up and an upgrade has been requested.
 func leaseLost(p *Plan, _ *rand.Rand) string {
+	p.Short.CVOLease = true
+	p.tighten("budgets: {acknowledgement: {warn: 5s}}")
 	p.Plants = append(p.Plants, func(ctx context.Context, lab *Lab) error {
 		restore := lab.CVORoute.Cut(false)
 		go func() {
@@ -48,6 +50,11 @@ func leaseLost(p *Plan, _ *rand.Rand) string {
 
 func fragileCVO(p *Plan, _ *rand.Rand) string {
 	p.CVO.Fragile = true
+	p.UnderFaults = append(p.UnderFaults, func() {
+		p.expectRefusal()
+		p.expectStall()
+		p.tighten("budgets: {recovery: 15s}")
+	})
 	return "version"
 }
 
@@ -55,12 +62,14 @@ func versionNotReported(p *Plan, _ *rand.Rand) string {
 	const name = "openshift-controller-manager"
 	p.CVO.Wording = cvo.Wording45
 	p.breakOperator(name, func(d *operator.Defects) { d.LosesAnnotation = true })
+	p.expectStuckOperator(name)
 	return name
 }
 
 func staleStatus(p *Plan, _ *rand.Rand) string {
 	p.CVO.Wording = cvo.Wording48
 	p.breakOperator("dns", func(d *operator.Defects) { d.DoesNotWatch = true })
+	p.expectStuckOperator("dns")
 	return "dns"
 }
 
@@ -68,6 +77,7 @@ func staleStatus(p *Plan, _ *rand.Rand) string {
 // within its budget, but is the last of its run level, after the CVO's deadline.
 func slowPredecessor(p *Plan, random *rand.Rand) string {
 	const name = "machine-api"
+	p.expectSlowOperator(name)
 	p.CVO.Wording = cvo.Wording45
 	p.doom(payload.Named(name).Operand.Name, kubelet.Fate{StartsAfter: between(random, 12*time.Second, 13*time.Second)}, func(pod *corev1.Pod) bool {
 		return upgraded(pod) && !p.Lab.cordoned("master")
@@ -80,6 +90,8 @@ func slowPredecessor(p *Plan, random *rand.Rand) string {
 func controllerManagerDown(p *Plan, _ *rand.Rand) string {
 	p.CVO.Wording = cvo.Wording45
 	monitoring := payload.Named("monitoring")
+	p.expectStuckOperator(monitoring.Name)
+	p.Short.ControllerManagerLease = true
 	p.Kubelet.Fates = append(p.Kubelet.Fates, func(pod *corev1.Pod) *kubelet.Fate {
 		if pod.Labels[kube.AppLabel] != monitoring.Deployment || !upgraded(pod) {
 			return nil
@@ -98,6 +110,8 @@ func controllerManagerDown(p *Plan, _ *rand.Rand) string {
 
 // drainBlockedNetwork hits the pods that replace evicted ones, until a drain has been given up as failed.
 func drainBlockedNetwork(p *Plan, _ *rand.Rand) string {
+	p.expectBlockedDrain()
+	p.Short.Inertia = true
 	over := false
 	for _, name := range []string{"ingress", "image-registry", "monitoring"} {
 		p.doom(payload.Named(name).Operand.Name, kubelet.Fate{Misaddressed: true}, func(*corev1.Pod) bool {
@@ -133,7 +147,7 @@ func (l *Lab) workerDrains() (begun, failed bool) {
 
 // onlyMonitoringLeft says whether the rest of its run level has left the installed version.
 func (p *Plan) onlyMonitoringLeft() bool {
-	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
 	for _, name := range []string{"image-registry", "ingress", "openshift-controller-manager"} {
 		co, err := p.Lab.Config.ClusterOperators().Get(ctx, name, metav1.GetOptions{})

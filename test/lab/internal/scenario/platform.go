@@ -49,18 +49,22 @@ func healthyNoisy(p *Plan, random *rand.Rand) string {
 
 func payloadUnsigned(p *Plan, _ *rand.Rand) string {
 	p.CVO.Unsigned = true
+	p.expectRefusal()
 	return "version"
 }
 
 func payloadPullFails(p *Plan, random *rand.Rand) string {
 	failure := pick(random, "received unexpected HTTP status: 500 Internal Server Error", "unauthorized: authentication required", "TLS handshake timeout")
 	p.doom(payload.RetrievalApp, kubelet.Fate{PullError: failure}, always)
+	p.expectRefusal()
+	p.Short.Retrieval = true
 	return "version-"
 }
 
 func notUpgradeable(p *Plan, random *rand.Rand) string {
 	name := pick(random, "etcd", "kube-apiserver", "network", "ingress")
 	p.Target = payload.Minor
+	p.expectRefusal()
 	p.breakOperator(name, func(d *operator.Defects) {
 		d.NotUpgradeable = "setting unsupportedConfigOverrides puts the cluster in an unsupported state"
 	})
@@ -68,7 +72,9 @@ func notUpgradeable(p *Plan, random *rand.Rand) string {
 }
 
 func adminGate(p *Plan, _ *rand.Rand) string {
-	p.Target, p.CVO.Gated = payload.Minor, true
+	p.Target = payload.Minor
+	p.CVO.Gated = true
+	p.expectRefusal()
 	p.Plants = append(p.Plants, func(ctx context.Context, lab *Lab) error {
 		if err := errors.Join(lab.configMap(ctx, "openshift-config", "admin-acks", nil), lab.configMap(ctx, "openshift-config-managed", "admin-gates", map[string]string{
 			"ack-4.20-api-removals-in-4.21": "4.21 removes several APIs that workloads may still use.",
@@ -125,17 +131,21 @@ func operatorCrashloop(p *Plan, random *rand.Rand) string {
 		kubelet.Fate{ExitCode: 2, LastWords: "panic: runtime error: invalid memory address or nil pointer dereference"},
 		kubelet.Fate{ExitCode: 255, LastWords: "F1225 unable to load the serving certificate: no such file or directory"},
 	), upgraded)
+	p.expectStuckOperator(victim.Name)
 	return victim.Deployment
 }
 
 func nodeNotReturning(p *Plan, random *rand.Rand) string {
 	p.Kubelet.DeadNode = pick(random, p.Masters...)
+	p.expectStall()
+	p.Short.Inertia = true
 	return p.Kubelet.DeadNode
 }
 
 func strayCordon(p *Plan, random *rand.Rand) string {
 	node := pick(random, p.Workers...)
 	p.Plants = append(p.Plants, patchNodes(`{"spec":{"unschedulable":true}}`, node))
+	p.expectStall()
 	return node
 }
 
@@ -146,6 +156,7 @@ func poolPaused(p *Plan, _ *rand.Rand) string {
 
 func ungracefulAPIServer(p *Plan, random *rand.Rand) string {
 	p.APIOutage = between(random, 6*time.Second, 7*time.Second)
+	p.expectOutage("kube-api")
 	return "kube-api"
 }
 

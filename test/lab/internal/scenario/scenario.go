@@ -84,6 +84,11 @@ type Plan struct {
 	Operators map[string]operator.Defects
 	// APIOutage, if not zero, replaces the graceful roll of the API servers.
 	APIOutage time.Duration
+	// Short are the lab's timers, and Budgets the lines of the suite's config, that the scenarios need tight.
+	Short   ShortTimers
+	Budgets []string
+	// UnderFaults tighten more, for a defect that only a fault brings out.
+	UnderFaults []func()
 	// Plants run in order on the installed lab, before it is called ready.
 	Plants []Plant
 
@@ -94,6 +99,9 @@ type Plan struct {
 	// servesRoutes keeps combined scenarios to one router.
 	servesRoutes bool
 }
+
+// plantTimeout bounds each wait of a Plant.
+const plantTimeout = 5 * time.Minute
 
 // Plant changes the installed lab. Whatever it leaves running ends with ctx.
 type Plant func(ctx context.Context, lab *Lab) error

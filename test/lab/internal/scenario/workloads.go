@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -18,6 +17,7 @@ func budgetImpossible(p *Plan, random *rand.Rand) string {
 	a := newApp(random, pick[int32](random, 1, 2))
 	a.budgets = []int32{a.replicas}
 	p.plant(a)
+	p.expectBlockedDrain()
 	return a.name
 }
 
@@ -26,6 +26,7 @@ func budgetPeerUnready(p *Plan, random *rand.Rand) string {
 	a.budgets, a.unready = []int32{1}, 1
 	p.doom(a.name, kubelet.Fate{ProbeStatus: pick(random, 500, 503)}, afterFirst(1))
 	p.plant(a)
+	p.expectBlockedDrain()
 	return a.name
 }
 
@@ -33,6 +34,7 @@ func budgetOverlap(p *Plan, random *rand.Rand) string {
 	a := newApp(random, 2)
 	a.budgets = []int32{1, 1}
 	p.plant(a)
+	p.expectBlockedDrain()
 	return a.name
 }
 
@@ -40,6 +42,7 @@ func evictionWebhook(p *Plan, random *rand.Rand) string {
 	a := newApp(random, 1)
 	name := pick(random, "drain-cleaner", "eviction-guard", "graceful-drain")
 	p.plant(a)
+	p.expectBlockedDrain()
 	p.Plants = append(p.Plants, denyEvictions(name, a.namespace))
 	return name
 }
@@ -48,6 +51,7 @@ func stuckFinalizer(p *Plan, random *rand.Rand) string {
 	a := newApp(random, 1)
 	a.finalizers = []string{pick(random, "backup", "mesh", "storage") + ".example.com/cleanup"}
 	p.plant(a)
+	p.expectBlockedDrain()
 	return a.name
 }
 
@@ -57,6 +61,7 @@ func replacementUnschedulable(p *Plan, random *rand.Rand) string {
 	a.budgets, a.nodeLabel = []int32{1}, "example.com/"+pick(random, "ssd", "gpu", "dmz")
 	p.Plants = append(p.Plants, patchNodes(fmt.Sprintf(`{"metadata":{"labels":{%q:""}}}`, a.nodeLabel), p.Workers...))
 	p.plant(a)
+	p.expectBlockedDrain()
 	p.Plants = append(p.Plants, patchNodes(fmt.Sprintf(`{"metadata":{"labels":{%q:null}}}`, a.nodeLabel), p.Workers...))
 	return a.name
 }
@@ -101,7 +106,7 @@ func (a app) deploy(ctx context.Context, lab *Lab, preferredNode string) error {
 	if err := lab.ApplyDeployment(ctx, kube.Deployment(a.namespace, a.name, a.replicas, template)); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	ctx, cancel := context.WithTimeout(ctx, plantTimeout)
 	defer cancel()
 	// The pods come first: of two PDBs on one pod, only one is told when that pod changes.
 	if err := kube.Until(ctx, func() error { return a.running(ctx, lab) }); err != nil {
