@@ -102,5 +102,8 @@ choose_units
 make_kubelet_cgroups
 join_network
 ln -sf /bed/kubernetes/@VERSION@/{kubeadm,kubelet,kubectl} /usr/local/bin/
+# On a disk that others write to, etcd's syncs can take so long that the controllers lose their leases.
+mkdir -p /var/lib/etcd
+mount -t tmpfs -o mode=700 tmpfs /var/lib/etcd
 mount --make-rshared /
 exec /lib/systemd/systemd
