@@ -81,10 +81,10 @@ func inheritCPUSet(cgroup string) error {
 	return nil
 }
 
-// setCPUWeight gives the sandbox the share of four programs: three nodes and the runner. By default a cgroup
-// counts as one, and on a busy machine an API server then fails to start within kubeadm's five minutes.
+// setCPUWeight gives the sandbox the share of sixteen programs, about as many as it has servers. By default a cgroup
+// counts as one. On a busy machine the controllers then lose their leases, and kubeadm runs out of time.
 func setCPUWeight(cgroup string) error {
-	for name, weight := range map[string]string{"cpu.shares": "4096", "cpu.weight": "400"} {
+	for name, weight := range map[string]string{"cpu.shares": "16384", "cpu.weight": "1600"} {
 		path := filepath.Join(cgroup, name)
 		if _, err := os.Stat(path); err != nil {
 			continue // another hierarchy, or the other version of cgroups
