@@ -78,7 +78,7 @@ func (c *Canaries) Create(ctx context.Context, out *recording.Writer) error {
 	}
 	look, err := c.await(ctx, startTimeout, c.cannotStart)
 	if err != nil {
-		return fmt.Errorf("the canaries did not start, so no upgrade was begun; --canary-image names an image with sh and sleep: %w", cmp.Or(ctx.Err(), err))
+		return fmt.Errorf("the canaries did not start, so no upgrade was begun: %w", cmp.Or(ctx.Err(), err))
 	}
 	// With one node to run on, the replacement of an evicted pod would have none, and the PDB would hold the drain for good.
 	if c.daemons(ctx) > 1 {
@@ -114,7 +114,7 @@ func (c *Canaries) cannotStart(ctx context.Context) error {
 	for _, pod := range pods.Items {
 		for _, container := range pod.Status.ContainerStatuses {
 			if w := container.State.Waiting; w != nil && slices.Contains([]string{"ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull", "CrashLoopBackOff"}, w.Reason) {
-				return fmt.Errorf("pod %s, of image %s, is in %s: %s", pod.Name, c.workspace.Image(), w.Reason, recording.RedactText(w.Message))
+				return fmt.Errorf("pod %s, of image %s, is in %s (%s); --canary-image names an image with sh and sleep", pod.Name, c.workspace.Image(), w.Reason, recording.RedactText(w.Message))
 			}
 		}
 	}

@@ -24,7 +24,7 @@ func checkMachine(user int) error {
 	}
 	var problems []error
 	if user != 0 {
-		problems = append(problems, errors.New(`it needs root, to make namespaces and run privileged containers; try: sudo env "PATH=$PATH" make ...`))
+		problems = append(problems, errors.New(`it needs root, to make namespaces and run privileged containers; run make under: sudo env "PATH=$PATH"`))
 	}
 	var missing []string
 	for _, program := range slices.Concat([]string{"podman", "runc", "iptables", "debootstrap", "tar"}, sandbox.Programs) {
