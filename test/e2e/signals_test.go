@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -50,7 +49,7 @@ func TestAStarvedLabBlamesTheMachine(t *testing.T) {
 	time.Sleep(7 * time.Second)
 	must(0, p.cmd.Process.Signal(syscall.SIGCONT))
 	p.exits(3).says("this machine is too slow for the lab").leavesNothing()
-	if said := p.stdout.String() + p.stderr.String(); strings.Contains(said, "cause=") || strings.Contains(said, "FAIL") {
-		t.Error("the cluster was blamed")
+	if len(p.announced()) > 0 || p.stdout.String() != "" {
+		t.Error("a cause or a verdict was printed")
 	}
 }

@@ -69,7 +69,7 @@ func theKillAndTheCutAreAllowedFor(t *testing.T, run Run) {
 
 func theHeldDrainIsAllowedFor(t *testing.T, run Run) {
 	t.Helper()
-	expect.Check(t, run.Report, "drains", invariant.Pass, "put down to fault block-drain")
+	expect.Check(t, run.Report, "drains", invariant.Pass, "block-drain@drain")
 	if drains := expect.Named(t, run.Report, "drains"); drains.Seconds < 25 {
 		t.Errorf("the drain was not held: %+v", drains)
 	}
