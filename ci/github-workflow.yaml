@@ -27,9 +27,10 @@ jobs:
           KUBECONFIG_DATA: ${{ secrets.KUBECONFIG_DATA }}
           TO: ${{ inputs.to }}
         # A cancelled job signals only the step's own process, hence the exec.
+        # The artifacts are published, so they get no pod logs.
         run: |
           (umask 077 && printenv KUBECONFIG_DATA >"$KUBECONFIG")
-          exec upgradecheck run --to "$TO" --timeout 5h --no-flakes
+          exec upgradecheck run --to "$TO" --timeout 5h --no-flakes --no-logs
       - if: always()
         run: upgradecheck summary "$ARTIFACT_DIR" -o markdown >>"$GITHUB_STEP_SUMMARY"
       - if: always()

@@ -13,4 +13,4 @@ read -ra further <<<"${UPGRADECHECK_ARGS:-}"
 
 # With exec, Prow's signals reach upgradecheck itself, which undoes its faults and writes its reports however many it gets.
 exec upgradecheck run-upgrade "${TEST_UPGRADE_SUITE:-all}" --to-image "${targets}" --options "${TEST_UPGRADE_OPTIONS:-}" \
-  --junit-dir "${ARTIFACT_DIR}/junit" -o "${ARTIFACT_DIR}/e2e.log" --intervals --yes "${further[@]}"
+  --junit-dir "${ARTIFACT_DIR}/junit" -o "${ARTIFACT_DIR}/e2e.log" --intervals --yes --no-logs "${further[@]}"

@@ -16,7 +16,7 @@ ref:
       documentation: abort-at=N or disrupt-reboot=graceful|force, as for openshift-tests.
     - name: UPGRADECHECK_ARGS
       default: ""
-      documentation: Further flags, separated by spaces, such as --fault kill-cvo@request.
+      documentation: Further flags, separated by spaces, such as --fault kill-cvo@request. --no-logs=false publishes the logs of failing pods.
   dependencies:
     - name: release:latest
       env: OPENSHIFT_UPGRADE_RELEASE_IMAGE_OVERRIDE

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -18,13 +19,16 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/dump"
 	"github.com/upgradecheck/upgradecheck/framework/report"
+	"github.com/upgradecheck/upgradecheck/framework/run"
 )
 
 // app holds what all commands share.
 type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
-	exitCode       int
+	// progress goes to stderr, and never blocks.
+	progress *queue
+	exitCode int
 
 	kubeconfig, kubeContext string
 	configFile              string
@@ -73,6 +77,14 @@ func (a *app) loadConfig(base config.Config) (config.Config, error) {
 	return base.With(a.configFile, text)
 }
 
+// spareRun keeps the reports of other evidence out of a folder that holds a run's. CI gives every command the same one.
+func (a *app) spareRun() {
+	if a.artifactDir != "" && run.HoldsRun(a.artifactDir) {
+		fmt.Fprintf(a.stderr, "No report is saved, since %s holds those of a run; choose another --artifact-dir.\n", a.artifactDir)
+		a.artifactDir = ""
+	}
+}
+
 // publish saves a report if there is an artifact folder, prints it, and sets the exit code. That of a run just recorded keeps to one screen.
 func (a *app) publish(r *report.Report, recorded bool) error {
 	var paths []string
@@ -83,6 +95,8 @@ func (a *app) publish(r *report.Report, recorded bool) error {
 	if a.artifactDir != "" {
 		paths, saveErr = r.Save(a.artifactDir, a.formats)
 	}
+	// Only now that the reports are safe may a stalled reader hold us up.
+	a.progress.drain()
 	if recorded {
 		paths = append(paths, filepath.Join(a.artifactDir, dump.RecordingName))
 		fmt.Fprintln(a.stderr)
@@ -91,6 +105,10 @@ func (a *app) publish(r *report.Report, recorded bool) error {
 		printErr = r.WriteJSON(a.stdout)
 	} else {
 		printErr = r.WriteText(a.stdout, report.TextStyle{Palette: paletteOf(a.stdout), Brief: recorded && saveErr == nil})
+	}
+	// A reader that has gone, such as head or a closed terminal, does not change the verdict.
+	if errors.Is(printErr, syscall.EPIPE) || errors.Is(printErr, syscall.EIO) {
+		printErr = nil
 	}
 	if err := errors.Join(saveErr, printErr); err != nil {
 		return fmt.Errorf("writing the reports: %w", err)

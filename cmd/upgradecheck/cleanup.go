@@ -9,6 +9,7 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/disruption"
 	"github.com/upgradecheck/upgradecheck/framework/report"
+	"github.com/upgradecheck/upgradecheck/framework/upgrade"
 	"github.com/upgradecheck/upgradecheck/test/lab"
 )
 
@@ -35,7 +36,10 @@ func (a *app) cleanupCommand() *cobra.Command {
 			} else if found {
 				leftovers = append(leftovers, disruption.Leftover{Run: "lab", Result: map[bool]string{false: "removed", true: "installed"}[dryRun]})
 			}
-			if len(leftovers) == 0 {
+			if armed := upgrade.Armed(command.Context(), c); armed != "" {
+				fmt.Fprintf(a.stderr, "A request for %s is still armed, and starts by itself when nothing blocks it. It may be someone else's, so it is left. To withdraw it: %s\n",
+					report.Plain(armed), upgrade.ClearCommand(c))
+			} else if len(leftovers) == 0 {
 				fmt.Fprintf(a.stderr, "No run has left anything on %s.\n", c.Server)
 			}
 			err = printList(a, leftovers, func(l disruption.Leftover) []string { return []string{"run " + l.Run, l.Result, report.Plain(l.Error)} })

@@ -23,7 +23,7 @@ func (a *app) explainCommand() *cobra.Command {
 			"With no PATH, read the cluster as it is now; nothing is written to it. A recording is judged with the config and the label filter that it was made with, unless others are given.",
 		Example: "  upgradecheck explain must-gather.tar.gz\n  oc get clusterversion,co,mcp,nodes -o yaml | upgradecheck explain -",
 		RunE: func(command *cobra.Command, args []string) error {
-			if _, err := conformance.AnyUpgrade().Specs(a.labelFilter); err != nil {
+			if err := run.CheckFilter(conformance.AnyUpgrade(), a.labelFilter); err != nil {
 				return err
 			}
 			evidence, settings, err := a.open(command.Context(), args)
@@ -36,6 +36,11 @@ func (a *app) explainCommand() *cobra.Command {
 			r, err := evidence.Examine(func(t *timeline.Timeline) (*report.Report, error) { return run.Judge(t, settings, a.labelFilter) }, noLogs)
 			if err != nil {
 				return err
+			}
+			// A run's own recording may rebuild its reports. With another config or filter, that has to be asked for.
+			judgedAnew := a.configFile != "" || command.Flags().Changed("label-filter")
+			if !evidence.IsIn(a.artifactDir) || (judgedAnew && !command.Flags().Changed("artifact-dir")) {
+				a.spareRun()
 			}
 			if a.artifactDir != "" {
 				if err := evidence.Keep(a.artifactDir, settings, a.labelFilter); errors.Is(err, run.ErrHoldsRecording) {
@@ -65,8 +70,13 @@ func (a *app) open(ctx context.Context, paths []string) (*run.Evidence, config.C
 	if a.configFile == "" {
 		return evidence, recorded, err
 	}
-	settings.Probe = recorded.Probe
-	return evidence, settings, err
+	if err != nil {
+		return nil, settings, err
+	}
+	if evidence.Watched() {
+		settings.Probe = recorded.Probe
+	}
+	return evidence, settings, run.CheckNames(evidence.Timeline, settings)
 }
 
 func (a *app) gather(ctx context.Context, paths []string) (*run.Evidence, error) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
@@ -22,13 +21,16 @@ type standingLab struct {
 }
 
 func (a *app) labUp(ctx context.Context, f labUpFlags) (err error) {
-	if err := os.MkdirAll(f.dir, 0o700); err != nil {
+	// A misspelt scenario is refused before anything is changed.
+	if _, err := lab.Config(f.Options); err != nil {
 		return err
 	}
+	release, err := claimLabDir(f.dir)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, release()) }()
 	kubeconfig, config := filepath.Join(f.dir, "kubeconfig"), filepath.Join(f.dir, "config.yaml")
-	if err := removeStale(kubeconfig); err != nil {
-		return err
-	}
 	start := a.localLab
 	if f.onCluster {
 		start = a.labOnCluster
@@ -106,17 +108,4 @@ func (a *app) labOnCluster(ctx context.Context, f labUpFlags) (*standingLab, err
 		_, err := lab.Uninstall(context.WithoutCancel(ctx), c.REST, false)
 		return err
 	}}, nil
-}
-
-// removeStale clears away the kubeconfig of an earlier lab, and never a user's own.
-func removeStale(kubeconfig string) error {
-	existing, err := clientcmd.LoadFromFile(kubeconfig)
-	if os.IsNotExist(err) {
-		return nil
-	}
-	if err != nil || len(existing.Clusters) != 1 ||
-		(existing.CurrentContext != onClusterContext && (existing.Clusters["lab"] == nil || !strings.HasPrefix(existing.Clusters["lab"].Server, "https://127.0.0.1:"))) {
-		return fmt.Errorf("%s exists and is not a lab's; choose another --dir", kubeconfig)
-	}
-	return os.Remove(kubeconfig)
 }

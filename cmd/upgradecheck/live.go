@@ -29,7 +29,7 @@ type liveFlags struct {
 func (f *liveFlags) add(command *cobra.Command) {
 	flags := command.Flags()
 	flags.DurationVar(&f.timeout, "timeout", 0, "end the recording after this long (default: never)")
-	flags.DurationVar(&f.stallTimeout, "stall-timeout", 0, "end and fail when nothing has progressed for this long (default: the config's stallTimeout)")
+	flags.DurationVar(&f.stallTimeout, "stall-timeout", 0, "end and fail when nothing has progressed for this long, and end an upgrade command too (default: the config's stallTimeout, which ends no command)")
 	flags.BoolVar(&f.failFast, "fail-fast", false, "end at the first failed check")
 	f.addSources(command)
 }
@@ -80,7 +80,7 @@ func (a *app) liveOptions(f liveFlags, base config.Config) (run.Options, error) 
 	if err != nil {
 		return run.Options{}, err
 	}
-	if _, err := conformance.AnyUpgrade().Specs(a.labelFilter); err != nil {
+	if err := run.CheckFilter(conformance.AnyUpgrade(), a.labelFilter); err != nil {
 		return run.Options{}, err
 	}
 	if a.artifactDir == "" {
@@ -88,7 +88,7 @@ func (a *app) liveOptions(f liveFlags, base config.Config) (run.Options, error) 
 	}
 	return run.Options{
 		Options: sources, ArtifactDir: a.artifactDir, LabelFilter: a.labelFilter,
-		Timeout: f.timeout, FailFast: f.failFast, NoLogs: f.noLogs, Progress: a.stderr, Terminal: terminalOf(a.stderr),
+		Timeout: f.timeout, FailFast: f.failFast, NoLogs: f.noLogs, StallEndsCommand: f.stallTimeout > 0, Progress: a.progress, Terminal: terminalOf(a.stderr),
 	}, nil
 }
 

@@ -7,13 +7,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
 
+	"github.com/upgradecheck/upgradecheck/framework/interrupt"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/test/lab"
 )
@@ -26,16 +25,14 @@ const (
 )
 
 func main() {
-	// The handler stays for good: CI sends two signals at once, and the second must not lose the reports.
-	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	// Nor may a reader of our output that the same Ctrl-C has ended.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx := interrupt.Listen()
 	klog.SetLogger(logr.Discard())
 	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
 func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	a := &app{stdin: stdin, stdout: &stream{out: stdout, ctx: ctx}, stderr: &stream{out: stderr, ctx: ctx}}
+	a.progress = &queue{out: a.stderr}
 	root := &cobra.Command{
 		Use:           "upgradecheck",
 		Short:         "Upgrade an OpenShift or Kubernetes cluster, record it, and say why it failed",
@@ -50,7 +47,9 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 
-	switch err := root.ExecuteContext(ctx); {
+	err := root.ExecuteContext(ctx)
+	a.progress.drain()
+	switch {
 	case err == nil:
 		return a.exitCode
 	case ctx.Err() != nil && errors.Is(err, context.Canceled):

@@ -30,6 +30,7 @@ func (a *app) preflightCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			a.spareRun()
 			return a.publish(r, false)
 		},
 	}
@@ -39,7 +40,7 @@ func (a *app) preflightCommand() *cobra.Command {
 }
 
 func (a *app) preflight(ctx context.Context, version string, paths []string, noLogs bool) (*report.Report, error) {
-	if _, err := conformance.Preflight(invariant.Cluster{}).Specs(a.labelFilter); err != nil {
+	if err := run.CheckFilter(conformance.Preflight(invariant.Cluster{}), a.labelFilter); err != nil {
 		return nil, err
 	}
 	evidence, settings, err := a.open(ctx, paths)

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/interrupt"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/run"
 	"github.com/upgradecheck/upgradecheck/framework/upgrade"
@@ -41,6 +42,9 @@ func (a *app) runCommand() *cobra.Command {
 			}
 			if err := cmp.Or(a.checkRunFlags(command, &f, args), checkCommandFlags(command, f), f.setTargets()); err != nil {
 				return err
+			}
+			if f.Command != "" {
+				interrupt.KeepOnHangup()
 			}
 			return a.run(command.Context(), f)
 		},
@@ -173,6 +177,9 @@ func (a *app) publishUpgrade(r *report.Report, f runFlags) error {
 		a.artifactDir = ""
 	}
 	// A report of preflight has no recording, and is all that the user gets.
+	if r.Snapshot {
+		a.spareRun()
+	}
 	return a.publish(r, !r.Snapshot)
 }
 
@@ -195,6 +202,7 @@ func (f *runFlags) planFaults() (err error) {
 }
 
 func (a *app) confirm(ctx context.Context) error {
+	a.progress.drain()
 	fmt.Fprint(a.stderr, "Upgrade this cluster? An accepted upgrade cannot be undone. [y/N] ")
 	answers := make(chan string, 1)
 	go func() {

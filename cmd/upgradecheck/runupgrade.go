@@ -135,6 +135,7 @@ func (a *app) logTo(name string) error {
 		return fmt.Errorf("-o: %w", err)
 	}
 	a.stdout, a.stderr = io.MultiWriter(file, a.stdout), io.MultiWriter(file, a.stderr)
+	a.progress = &queue{out: a.stderr}
 	return nil
 }
 

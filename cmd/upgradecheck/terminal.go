@@ -11,9 +11,9 @@ import (
 )
 
 // terminalOf is nil for a stream that is not a terminal, or is one that cannot move its cursor.
-func terminalOf(stream io.Writer) *run.Terminal {
-	file, ok := stream.(*os.File)
-	if !ok || !term.IsTerminal(int(file.Fd())) || os.Getenv("TERM") == "dumb" {
+func terminalOf(w io.Writer) *run.Terminal {
+	file := fileOf(w)
+	if file == nil || !term.IsTerminal(int(file.Fd())) || os.Getenv("TERM") == "dumb" {
 		return nil
 	}
 	return &run.Terminal{Palette: os.Getenv("NO_COLOR") == "", Rows: func() int {
@@ -24,7 +24,7 @@ func terminalOf(stream io.Writer) *run.Terminal {
 	}}
 }
 
-func paletteOf(stream io.Writer) report.Palette {
-	terminal := terminalOf(stream)
+func paletteOf(w io.Writer) report.Palette {
+	terminal := terminalOf(w)
 	return terminal != nil && terminal.Palette
 }

@@ -33,6 +33,8 @@ type Cluster struct {
 	// Server is its address, without credentials.
 	Server  string
 	Context string
+	// Selection has only what the user gave.
+	Selection recording.Selection
 	// Kubeconfigs are the files that were merged, whether or not each exists.
 	Kubeconfigs []string
 	// Skew is how far its clock is ahead of ours, or zero if that is too little to tell.
@@ -59,6 +61,7 @@ func Connect(ctx context.Context, kubeconfig, kubeContext string) (*Cluster, err
 	config.QPS, config.UserAgent, config.WarningHandler = -1, "upgradecheck", rest.NoWarnings{}
 
 	c := &Cluster{Server: config.Host, Context: kubeContext, REST: config, Kubeconfigs: loader.ConfigAccess().GetLoadingPrecedence()}
+	c.Selection = recording.Selection{Kubeconfig: kubeconfig, Context: kubeContext}
 	if address, err := url.Parse(config.Host); err == nil && address.User != nil {
 		address.User = nil
 		c.Server = address.String()

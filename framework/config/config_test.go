@@ -121,3 +121,13 @@ func TestWhatWasPastedAboveAFileIsPassedOver(t *testing.T) {
 		t.Errorf("the line is lost: %v", err)
 	}
 }
+
+func TestMergeKeysAndZeroTolerance(t *testing.T) {
+	c := load(t, "budgets:\n  unhealthy: 0s\n  operator: &limits {warn: 1m, fail: 2m}\n  operators:\n    dns: {fail: 3m, <<: *limits}\n")
+	if got := c.Budgets.Operators["dns"]; got.Warn.Duration != time.Minute || got.Fail.Duration != 3*time.Minute || c.Budgets.Unhealthy.Duration != 0 {
+		t.Errorf("dns has %v, and unhealthy is %v", got, c.Budgets.Unhealthy)
+	}
+	if _, err := Default().With("c", []byte("budgets: &all {<<: *all}")); err == nil || !strings.Contains(err.Error(), "contains itself") {
+		t.Error(err)
+	}
+}

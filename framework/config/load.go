@@ -16,6 +16,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/upgradecheck/upgradecheck/framework/internal/pasted"
+	"github.com/upgradecheck/upgradecheck/framework/internal/words"
 )
 
 var yamlErrorPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
@@ -45,6 +46,10 @@ func (c Config) With(name string, text []byte) (Config, error) {
 				where += ":" + match[1]
 			}
 			return c, fmt.Errorf("%s: %s", where, yamlErrorPrefix.ReplaceAllString(err.Error(), ""))
+		}
+		// The library refuses an anchor that holds itself, and aliases that expand without bound.
+		if err := document.Decode(new(any)); err != nil && !errors.As(err, new(*yaml.TypeError)) {
+			return c, fmt.Errorf("%s: %s", name, yamlErrorPrefix.ReplaceAllString(err.Error(), ""))
 		}
 		if err := decode(document.Content[0], reflect.ValueOf(&c).Elem(), "the file"); err != nil {
 			return c, fmt.Errorf("%s:%w", name, err)
@@ -78,7 +83,10 @@ func tidy(text []byte) ([]byte, error) {
 	if len(text) > largestFile {
 		return nil, fmt.Errorf("it has more than %d MiB, which is over the limit for a config file", largestFile>>20)
 	}
-	text, err := io.ReadAll(pasted.UTF8(text, bytes.NewReader(text)))
+	text, err := io.ReadAll(pasted.Text(bytes.NewReader(text)))
+	if bytes.IndexByte(text, 0) >= 0 {
+		return nil, pasted.ErrZeroBytes
+	}
 	lines := bytes.Split(pasted.Clean(text), []byte("\n"))
 	for i := 0; i < len(lines) && (len(lines[i]) == 0 || lines[i][0] == '#' || pasted.Chatter(lines[i])); i++ {
 		lines[i] = nil
@@ -112,7 +120,9 @@ func decode(node *yaml.Node, into reflect.Value, key string) error {
 		into.Set(reflect.ValueOf(fault))
 	case isDuration:
 		d, err := time.ParseDuration(node.Value)
-		if err != nil || d <= 0 {
+		// No time at all is a tolerance, but no limit or interval.
+		zeroMeansNone := d == 0 && key == "unhealthy"
+		if err != nil || (d <= 0 && !zeroMeansNone) {
 			return errorAt(node, "%s: %q is not a duration above zero; write it like 90s, 10m or 1h30m", key, node.Value)
 		}
 		into.Set(reflect.ValueOf(Duration{d}))
@@ -176,9 +186,15 @@ func decodeMapping(node *yaml.Node, into reflect.Value, key string) error {
 		}
 		return errorAt(node, "%s must hold keys: %s", key, strings.Join(keysOf(into.Type()), ", "))
 	}
+	if err := decodeMerged(node, into, key); err != nil {
+		return err
+	}
 	seen := map[string]int{}
 	for pair := range slices.Chunk(node.Content, 2) {
 		name, value := pair[0].Value, pair[1]
+		if pair[0].Tag == mergeTag {
+			continue
+		}
 		if line, twice := seen[name]; twice {
 			return errorAt(pair[0], "key %q is already set on line %d", name, line)
 		}
@@ -196,6 +212,28 @@ func decodeMapping(node *yaml.Node, into reflect.Value, key string) error {
 		}
 		if err := decode(value, into.Field(i), name); err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+const mergeTag = "!!merge"
+
+// decodeMerged sets what a mapping's "<<" keys bring, so that its own keys can then replace that.
+func decodeMerged(node *yaml.Node, into reflect.Value, key string) error {
+	for pair := range slices.Chunk(node.Content, 2) {
+		if pair[0].Tag != mergeTag {
+			continue
+		}
+		merged := []*yaml.Node{pair[1]}
+		if pair[1].Kind == yaml.SequenceNode {
+			merged = pair[1].Content
+		}
+		// Of several, the first wins.
+		for _, other := range slices.Backward(merged) {
+			if err := decode(other, into, key); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -229,20 +267,10 @@ func keysOf(t reflect.Type) []string {
 	return keys
 }
 
-// suggest offers the key that starts most like the unknown one, or else all of them.
+// suggest offers the key that was most likely meant, or else all of them.
 func suggest(unknown string, keys []string) string {
-	best, bestLength := "", 2
-	for _, key := range keys {
-		n := 0
-		for n < min(len(key), len(unknown)) && strings.EqualFold(key[:n+1], unknown[:n+1]) {
-			n++
-		}
-		if n > bestLength {
-			best, bestLength = key, n
-		}
-	}
-	if best != "" {
-		return fmt.Sprintf("did you mean %q?", best)
+	if _, near := words.Nearest(unknown, keys); near {
+		return words.DidYouMean(unknown, keys)
 	}
 	return "the keys here are " + strings.Join(keys, ", ")
 }

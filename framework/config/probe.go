@@ -6,9 +6,10 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
 )
 
 // Probe sets what is sampled, and how.
@@ -25,11 +26,10 @@ type Probe struct {
 // ProbeName is a user's name for a URL, which becomes part of a check's name.
 type ProbeName string
 
-var probeName = regexp.MustCompile(`^[a-z][a-z0-9-]{0,62}$`)
-
 // Validate also keeps the names of the backends that are found by discovery.
 func (n ProbeName) Validate() error {
-	if !probeName.MatchString(string(n)) {
+	// A DNS label ends in a letter or a digit, and this name need not.
+	if len(validation.IsDNS1035Label(strings.TrimRight(string(n), "-"))) > 0 {
 		return errors.New("a probe's name is lower-case letters, digits and dashes, like my-shop")
 	}
 	if slices.Contains([]ProbeName{"kube-api", "openshift-api", "oauth-api", "ingress-to-console", "ingress-to-oauth-server", "control"}, n) {

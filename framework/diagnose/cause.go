@@ -169,6 +169,16 @@ func names(refs []Ref) []string {
 	return list
 }
 
+// neutralize keeps any text of the cluster's that a rule has not excerpted from passing for a cause of its own.
+func (c *Cause) neutralize() {
+	c.Summary = words.Inert(strings.ReplaceAll(c.Summary, "\n", " "))
+	c.Missing = words.Inert(c.Missing)
+	c.Remedy = words.Inert(c.Remedy)
+	for i := range c.Chain {
+		c.Chain[i].Statement = words.Inert(c.Chain[i].Statement)
+	}
+}
+
 // FirstLine stands alone, for line-based search.
 func (c Cause) FirstLine() string { return fmt.Sprintf("cause=%s: %s", c.Code, c.Summary) }
 
@@ -185,13 +195,13 @@ func (c Cause) String() string {
 	if c.Headline != "" {
 		line("", fmt.Sprintf("ClusterVersion said: %s", c.Headline))
 	}
-	line("Victims, not causes: ", words.List(names(c.Victims)))
+	line("Victims, not causes: ", words.Inert(words.List(names(c.Victims))))
 	var commands []string
 	for i, link := range c.Chain {
 		line(fmt.Sprintf("%d. ", i+1), link.Statement)
 		commands = union(commands, link.Command)
 	}
-	line("Also:   ", words.List(names(c.Affected)))
+	line("Also:   ", words.Inert(words.List(names(c.Affected))))
 	line("Unseen: ", c.Missing)
 	line("Check:  ", strings.Join(commands[max(0, len(commands)-2):], "\n"))
 	line("Try:    ", c.Remedy)

@@ -283,6 +283,7 @@ func (s scene) complete(causes []Cause) []Cause {
 			c.Remedy += "\n(the control plane is hosted: its pods and their logs are in its namespace on the management cluster)"
 		}
 		c.Estimated = s.t.Snapshot()
+		c.neutralize()
 		c.Affected, c.Victims = append([]Ref{}, c.Affected...), append([]Ref{}, c.Victims...)
 	}
 	return causes

@@ -73,13 +73,17 @@ func (s scene) link(command, evidence, format string, args ...any) Link {
 
 // cli builds a command line for the cluster's usual client.
 func (s scene) cli(format string, args ...string) string {
+	selection := ""
+	if s.t.Header != nil {
+		selection = s.t.Header.Client.Flags()
+	}
 	if s.t.Plain() {
 		if node, ok := strings.CutPrefix(format, "adm node-logs %s"); ok {
 			return words.Command("ssh %s journalctl"+strings.TrimSuffix(node, " -u crio"), args...)
 		}
-		return "kubectl " + words.Command(strings.TrimPrefix(format, "adm "), args...)
+		return "kubectl" + selection + " " + words.Command(strings.TrimPrefix(format, "adm "), args...)
 	}
-	return "oc " + words.Command(format, args...)
+	return "oc" + selection + " " + words.Command(format, args...)
 }
 
 // get is the command that shows an object.
@@ -188,9 +192,9 @@ func (s scene) uncollected(kinds ...string) string {
 }
 
 func (s scene) unknown(subject Ref, summary, missing string, links ...Link) Cause {
-	gather := "oc adm must-gather (it only reads, but runs a pod on the cluster)"
+	gather := s.cli("adm must-gather") + " (it only reads, but runs a pod on the cluster)"
 	if s.t.Plain() {
-		gather = "kubectl cluster-info dump -A --output-directory dump (it only reads)"
+		gather = s.cli("cluster-info dump -A --output-directory dump") + " (it only reads)"
 	}
 	return Cause{Code: Unknown, Confidence: Unsure, Subject: subject, Summary: summary, Chain: links, Missing: missing, Remedy: "collect more before changing anything: " + gather}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -16,45 +15,39 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 )
 
-type key struct{ kind, namespace, name string }
-
-// mostProblems caps the files that are named as broken.
-const mostProblems = 50
-
 // assemble makes one cluster at one time of all the files.
 func (d *Dump) assemble() error {
-	d.objects = map[key]found{}
-	for _, file := range d.files {
-		for _, o := range file.objects {
-			k := key{kindOf(o), o.GetNamespace(), o.GetName()}
-			if have, twice := d.objects[k]; !twice || newer(o, have) {
-				d.objects[k] = o
-			}
-		}
-		if len(file.problems) > 0 {
-			d.snapshot.Problems = append(d.snapshot.Problems, file.path+": "+words.Excerpt(recording.RedactText(file.problems[0].Error())))
-		}
-		d.listed, d.heldLogs = append(d.listed, file.listed...), append(d.heldLogs, file.logs...)
-	}
-	if n := len(d.snapshot.Problems); n > mostProblems {
-		d.snapshot.Problems = append(d.snapshot.Problems[:mostProblems], fmt.Sprintf("%d more files could not be read", n-mostProblems))
-	}
+	d.noteProblems()
+	d.date()
+	d.noteReplacements()
+	d.merge()
 	if len(d.objects) == 0 {
 		return d.nothingUsable()
 	}
 	if err := d.oneCluster(); err != nil {
 		return err
 	}
-	d.date()
+	for _, file := range d.files {
+		d.listed = append(d.listed, file.listed...)
+		d.heldLogs = append(d.heldLogs, file.logs...)
+		file.objects = nil
+	}
 	d.files = nil
+	d.maskEvents()
 	return nil
 }
 
-// newer goes by resourceVersion, which is a counter in every real cluster.
-func newer(a, b found) bool {
-	x, _ := strconv.ParseUint(a.version, 10, 64) // one that is absent is oldest
-	y, _ := strconv.ParseUint(b.version, 10, 64)
-	return cmp.Or(a.GetCreationTimestamp().Compare(b.GetCreationTimestamp().Time), cmp.Compare(x, y)) > 0
+// maskEvents takes the pods' secrets out of their namespace's events. The kubelet repeats a probe's command, with those filled in.
+func (d *Dump) maskEvents() {
+	secrets := map[string]recording.Secrets{}
+	for k, o := range d.objects {
+		secrets[k.namespace] = secrets[k.namespace].With(o.secrets...)
+	}
+	for k, o := range d.objects {
+		if event, isEvent := o.Object.(*corev1.Event); isEvent && len(secrets[k.namespace]) > 0 {
+			event.Message = secrets[k.namespace].Redact(event.Message)
+		}
+	}
 }
 
 func (d *Dump) nothingUsable() error {
@@ -75,6 +68,7 @@ func (d *Dump) oneCluster() error {
 	type claim struct{ value, path string }
 	claims := map[string]claim{}
 	nodesOf := map[int]map[string]string{}
+	controlPlane := map[string]bool{}
 	filesOf := map[int]int{}
 	for _, file := range d.files {
 		filesOf[file.input]++
@@ -93,21 +87,22 @@ func (d *Dump) oneCluster() error {
 					nodesOf[file.input] = map[string]string{}
 				}
 				nodesOf[file.input][o.GetName()] = file.path
+				controlPlane[o.GetName()] = timeline.ControlPlane(o.Object.(*corev1.Node))
 			}
 		}
 	}
-	return d.shareNodes(nodesOf)
+	return shareNodes(nodesOf, controlPlane)
 }
 
 // shareNodes is for clusters with no ID. Lists of nodes may have been split by role, so only those with a control plane each are compared.
-func (d *Dump) shareNodes(nodesOf map[int]map[string]string) error {
+func shareNodes(nodesOf map[int]map[string]string, controlPlane map[string]bool) error {
 	var first map[string]string
 	var firstPath string
 	for _, input := range slices.Sorted(maps.Keys(nodesOf)) {
 		nodes := nodesOf[input]
 		names := slices.Sorted(maps.Keys(nodes))
 		i := slices.IndexFunc(names, func(name string) bool {
-			return timeline.ControlPlane(d.objects[key{"Node", "", name}].Object.(*corev1.Node))
+			return controlPlane[name]
 		})
 		switch {
 		case i < 0:
@@ -192,6 +187,10 @@ func (d *Dump) Entries() []recording.Entry {
 		}
 		entries = append(entries, recording.Entry{Type: recording.TypeAdded, Object: d.objects[k].Object})
 	}
+	// What could not be read may exist.
+	listed = slices.DeleteFunc(listed, func(l recording.Listed) bool {
+		return !l.Absent && l.Namespace == "" && slices.ContainsFunc(d.snapshot.Unread, func(lost recording.Unread) bool { return lost.Kind == l.Kind })
+	})
 	slices.SortFunc(listed, func(a, b recording.Listed) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace))
 	})

@@ -1,6 +1,8 @@
 package dump
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -28,62 +30,121 @@ func parseStamps(text []byte) (stamps []time.Time) {
 	return stamps
 }
 
+// sameDump is how far apart two clocks, or two files, may be and still show the same moment. A kubelet posts its status every five minutes.
+const sameDump = 15 * time.Minute
+
 // date takes "now" from the dump and never from the clock, so that the answer is the same next week.
 func (d *Dump) date() {
-	s := &d.snapshot
-	if len(d.stamps) > 0 {
-		s.From, s.To = slices.MinFunc(d.stamps, time.Time.Compare), timeline.Latest(d.stamps...)
+	byInput := make([]clocks, len(d.inputs))
+	for _, file := range d.files {
+		byInput[file.input].merge(file.clocks)
 	}
-	// A collection that was broken off has only the line of its start.
-	if len(d.stamps) < 2 {
-		for _, file := range d.files {
-			s.To = timeline.Latest(s.To, file.newest.UTC())
+	s := &d.snapshot
+	for i, in := range d.inputs {
+		in.taken = byInput[i].now()
+		if len(in.stamps) > 0 {
+			s.From = timeline.Earliest(append([]time.Time{s.From}, in.stamps...)...)
+			stamped := timeline.Latest(in.stamps...)
+			// A collection that was broken off has only the line of its start, and later files may lie beside a whole one.
+			whole := len(in.stamps) > 1 && in.taken.Sub(stamped) <= sameDump
+			if whole || stamped.After(in.taken) {
+				in.taken = stamped
+			}
 		}
+		s.To = timeline.Latest(s.To, in.taken)
 	}
 	// Even objects with no time at all make a recording, whose lines need one.
 	s.To = timeline.Latest(s.To, time.Unix(0, 0).UTC())
 	s.From = timeline.Earliest(s.From, s.To)
 }
 
-// newest is the latest time at which an object is known to have been written. A deletion's time is a deadline, and does not count.
-func newest(object recording.Object) time.Time {
-	times := []time.Time{object.GetCreationTimestamp().Time}
+// clocks has the latest time that each machine is known to have stamped on something.
+type clocks struct {
+	// latest is by node or, where that is not known, by the object that was stamped.
+	latest map[string]time.Time
+	// heartbeats has the nodes whose time is known to be recent, since they were Ready.
+	heartbeats map[string]bool
+}
+
+// serverClock stamps each object's creation. It is the one that is believed.
+const serverClock = "the API server"
+
+func (c *clocks) stamp(clock string, at time.Time) {
+	if c.latest == nil {
+		c.latest = map[string]time.Time{}
+		c.heartbeats = map[string]bool{}
+	}
+	c.latest[clock] = timeline.Latest(c.latest[clock], at.UTC())
+}
+
+func (c *clocks) merge(other clocks) {
+	for clock, at := range other.latest {
+		c.stamp(clock, at)
+	}
+	maps.Copy(c.heartbeats, other.heartbeats)
+}
+
+// now is the latest time of all, unless that is one clock's alone, and far ahead of a node that was reporting at the time.
+func (c *clocks) now() time.Time {
+	byTime := slices.SortedFunc(maps.Keys(c.latest), func(a, b string) int { return cmp.Or(c.latest[b].Compare(c.latest[a]), cmp.Compare(a, b)) })
+	if len(byTime) == 0 {
+		return time.Time{}
+	}
+	first := byTime[0]
+	others := byTime[1:]
+	contradicted := slices.ContainsFunc(others, func(clock string) bool { return c.heartbeats[clock] })
+	if first != serverClock && contradicted && c.latest[first].Sub(c.latest[others[0]]) > sameDump {
+		return c.latest[others[0]]
+	}
+	return c.latest[first]
+}
+
+// note takes the times at which an object is known to have been written. A deletion's time is a deadline, and does not count.
+func (c *clocks) note(object recording.Object) {
+	c.stamp(serverClock, object.GetCreationTimestamp().Time)
+	own := object.GetNamespace() + "/" + object.GetName()
 	conditions := func(all []configv1.ClusterOperatorStatusCondition) {
-		for _, c := range all {
-			times = append(times, c.LastTransitionTime.Time)
+		for _, condition := range all {
+			c.stamp(own, condition.LastTransitionTime.Time)
 		}
 	}
 	switch o := object.(type) {
 	case *configv1.ClusterVersion:
 		conditions(o.Status.Conditions)
-		times = append(times, o.Status.History[0].StartedTime.Time)
+		c.stamp(own, o.Status.History[0].StartedTime.Time)
 		if completed := o.Status.History[0].CompletionTime; completed != nil {
-			times = append(times, completed.Time)
+			c.stamp(own, completed.Time)
 		}
 	case *configv1.ClusterOperator:
 		conditions(o.Status.Conditions)
 	case *mcfgv1.MachineConfigPool:
-		for _, c := range o.Status.Conditions {
-			times = append(times, c.LastTransitionTime.Time)
+		for _, condition := range o.Status.Conditions {
+			c.stamp("the machine-config controller", condition.LastTransitionTime.Time)
 		}
 	case *corev1.Node:
-		for _, c := range o.Status.Conditions {
-			times = append(times, c.LastTransitionTime.Time, c.LastHeartbeatTime.Time)
+		for _, condition := range o.Status.Conditions {
+			c.stamp(o.Name, condition.LastTransitionTime.Time)
+			c.stamp(o.Name, condition.LastHeartbeatTime.Time)
+		}
+		if !timeline.NodeUnready(o) && !timeline.NodeReadiness(o).LastHeartbeatTime.Time.IsZero() {
+			c.heartbeats[o.Name] = true
 		}
 	case *corev1.Pod:
-		for _, c := range o.Status.Conditions {
-			times = append(times, c.LastTransitionTime.Time)
+		for _, condition := range o.Status.Conditions {
+			c.stamp(cmp.Or(o.Spec.NodeName, "the scheduler"), condition.LastTransitionTime.Time)
 		}
 	case *appsv1.Deployment:
-		for _, c := range o.Status.Conditions {
-			times = append(times, c.LastTransitionTime.Time)
+		for _, condition := range o.Status.Conditions {
+			c.stamp("the controller manager", condition.LastTransitionTime.Time)
 		}
 	case *corev1.Event:
-		times = append(times, timeline.EventTime(o))
+		c.stamp(cmp.Or(o.Source.Host, o.ReportingInstance, o.Source.Component, o.ReportingController, "events"), timeline.EventTime(o))
 	case *coordinationv1.Lease:
+		if o.Namespace == corev1.NamespaceNodeLease {
+			own = o.Name
+		}
 		if o.Spec.RenewTime != nil {
-			times = append(times, o.Spec.RenewTime.Time)
+			c.stamp(own, o.Spec.RenewTime.Time)
 		}
 	}
-	return timeline.Latest(times...)
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -17,15 +16,15 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/upgradecheck/upgradecheck/framework/recording"
-	"github.com/upgradecheck/upgradecheck/framework/timeline"
 )
 
 // found is an object, redacted, with what Redact would lose.
 type found struct {
 	recording.Object
 	version string
-	// secrets has only the variables to mask in a pod's log.
-	secrets corev1.PodSpec
+	// secrets are a pod's, to be masked in its log and its events.
+	secrets recording.Secrets
+	file    *contents
 }
 
 // contents are those of one file.
@@ -37,21 +36,36 @@ type contents struct {
 	objects  []found
 	listed   []recording.Listed
 	logs     []recording.Log
-	problems []error
-	newest   time.Time
+	problems []problem
+	clocks   clocks
+	// replaces has the files of whose objects this one has newer versions.
+	replaces map[*contents]bool
+	tokens   *jsontext.Decoder
 }
 
-func (c *contents) decode(text []byte) {
+func (c *contents) decode(text []byte, cutOff bool) {
 	s := splitter{
+		cutOff: cutOff,
 		value:  c.value,
-		broken: func(err error) { c.problems = append(c.problems, err) },
+		broken: func(err error, text []byte) { c.addProblem(problem{err: err, kind: kindInText(text)}) },
 		log: func(log recording.Log, output []byte) {
 			c.logs = append(c.logs, readLog(log, bytes.NewReader(output)))
 		},
 	}
+	c.tokens = new(jsontext.Decoder)
 	s.split(text)
+	c.tokens = nil // it holds on to the text
 	if len(c.problems) > 0 {
 		c.listed = nil // what is missing from it may exist
+	}
+}
+
+// addProblem keeps the first for each kind, since a file may have one in every line.
+func (c *contents) addProblem(p problem) {
+	if len(c.problems) < mostProblems && !slices.ContainsFunc(c.problems, func(other problem) bool { return other.kind == p.kind }) {
+		c.problems = append(c.problems, p)
+	} else if len(c.problems) == mostProblems {
+		c.problems = append(c.problems, problem{err: p.err})
 	}
 }
 
@@ -82,7 +96,7 @@ func (c *contents) value(value []byte, whole bool) {
 	}
 	before := len(c.objects)
 	for _, item := range *cmp.Or(outer.Items, new([]jsontext.Value)) {
-		meta, known := leadingType(item)
+		meta, known := c.leadingType(item)
 		if !known && unmarshal(item, &meta) != nil {
 			continue
 		}
@@ -95,12 +109,20 @@ func (c *contents) value(value []byte, whole bool) {
 }
 
 // leadingType spares a pass over an item that begins as converted YAML does.
-func leadingType(item []byte) (meta metav1.TypeMeta, known bool) {
-	fields := strings.SplitN(string(item[:min(len(item), 120)]), `"`, 9)
-	if len(fields) < 9 || fields[1] != "apiVersion" || fields[5] != "kind" {
+func (c *contents) leadingType(item []byte) (meta metav1.TypeMeta, known bool) {
+	c.tokens.Reset(bytes.NewBuffer(item), lenient)
+	var first [5]string
+	for i := range first {
+		token, err := c.tokens.ReadToken()
+		if err != nil {
+			return meta, false
+		}
+		first[i] = token.String()
+	}
+	if first[0] != "{" || first[1] != "apiVersion" || first[3] != "kind" {
 		return meta, false
 	}
-	return metav1.TypeMeta{APIVersion: fields[3], Kind: fields[7]}, true
+	return metav1.TypeMeta{APIVersion: first[2], Kind: first[4]}, true
 }
 
 // list notes where a list is complete. One with objects of several namespaces was made with -A.
@@ -146,10 +168,11 @@ func (c *contents) object(value []byte, meta metav1.TypeMeta, whole bool) {
 		err = mend(object, whole)
 	}
 	if err != nil {
-		c.problems = append(c.problems, fmt.Errorf("%s %s cannot be read: %w", kind.Kind, object.GetName(), err))
+		c.addProblem(problem{err: fmt.Errorf("%s %s cannot be read: %w", kind.Kind, object.GetName(), err), kind: kind.Kind})
 		return
 	}
-	if c.newest = timeline.Latest(c.newest, newest(object)); object.GetName() == "" {
+	c.clocks.note(object)
+	if object.GetName() == "" {
 		return
 	}
 	// Most of a dump's objects are routine events, which no rule reads.
@@ -161,9 +184,9 @@ func (c *contents) object(value []byte, meta metav1.TypeMeta, whole bool) {
 		given = kind.GroupVersionKind
 	}
 	object.GetObjectKind().SetGroupVersionKind(given)
-	f := found{Object: object, version: object.GetResourceVersion()}
+	f := found{Object: object, version: object.GetResourceVersion(), file: c}
 	if pod, ok := object.(*corev1.Pod); ok {
-		f.secrets = recording.SecretVariables(pod.Spec)
+		f.secrets = recording.SecretsOf(pod.Spec)
 	}
 	object.SetResourceVersion("")
 	recording.Redact(object)

@@ -2,7 +2,6 @@
 package dump
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -22,13 +21,13 @@ import (
 // Dump is what some paths hold.
 type Dump struct {
 	// Recording is set, in place of all else, when they hold a recording and not a dump.
-	Recording *timeline.Timeline
+	Recording     *timeline.Timeline
+	RecordingPath string
 
 	limits source.Limits
 	inputs []*input
 	// files are in the order of the walk, whichever is decoded first.
 	files    []*contents
-	stamps   []time.Time
 	heldLogs []recording.Log
 
 	objects  map[key]found
@@ -44,6 +43,9 @@ type input struct {
 	// logs are not read until they are wanted. archives are the paths that lead to them.
 	logs     map[string]recording.Log
 	archives map[string]bool
+	// stamps are the lines of must-gather's timestamp files, and taken is when it is found to have been collected.
+	stamps []time.Time
+	taken  time.Time
 }
 
 // RecordingName is the recording's file in an artifact folder.
@@ -66,23 +68,13 @@ func read(paths []string, stdin io.Reader, limits source.Limits) (*Dump, error) 
 	if err := errors.Join(err, r.decoders.Wait()); err != nil {
 		return nil, err
 	}
-	if isRecording, err := r.chooseRecording(); isRecording || err != nil {
-		return r.Dump, err
-	}
-	return r.Dump, r.assemble()
+	return r.Dump, r.choose()
 }
 
 type reader struct {
 	*Dump
 	decoders   errgroup.Group
 	recordings []recorded
-}
-
-type recorded struct {
-	path     string
-	named    bool
-	timeline *timeline.Timeline
-	err      error
 }
 
 func (r *reader) walk(name string, stdin io.Reader) error {
@@ -92,10 +84,6 @@ func (r *reader) walk(name string, stdin io.Reader) error {
 			return err
 		}
 		in.once = !info.IsDir() && !info.Mode().IsRegular()
-		// An artifact folder may hold a must-gather too.
-		if _, err := os.Stat(path.Join(name, RecordingName)); err == nil {
-			in.path = path.Join(name, RecordingName)
-		}
 	}
 	r.inputs = append(r.inputs, in)
 	walker := source.Walker{
@@ -103,7 +91,7 @@ func (r *reader) walk(name string, stdin io.Reader) error {
 		Wants:  func(path string) bool { return r.wants(in, path) },
 		Visit:  func(file source.File) error { return r.visit(in, file) },
 		Broken: func(path string, err error) {
-			r.files = append(r.files, &contents{path: path, problems: []error{err}})
+			r.files = append(r.files, &contents{path: path, place: in.placeOf(path), problems: []problem{{err: err}}})
 		},
 	}
 	var err error
@@ -141,76 +129,4 @@ func (in *input) noteLog(name string, log recording.Log) {
 	for name = path.Dir(name); !in.archives[name]; name = path.Dir(name) {
 		in.archives[name] = true
 	}
-}
-
-func (r *reader) visit(in *input, file source.File) error {
-	head, err := file.Peek(source.HeadSize)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return err
-	}
-	place := in.placeOf(file.Path)
-	extension := path.Ext(strings.TrimSuffix(file.Path, ".gz"))
-	structured := extension == ".yaml" || extension == ".yml" || extension == ".json"
-	switch {
-	case place.log != nil:
-		r.heldLogs = append(r.heldLogs, readLog(*place.log, file))
-	case len(bytes.TrimSpace(head)) == 0 && len(head) < source.HeadSize:
-		if structured || file.Named {
-			return errors.New("it is empty")
-		}
-	case path.Base(file.Path) == "timestamp":
-		r.stamps = append(r.stamps, parseStamps(head)...)
-	case recordingStart.Match(head) || (file.Named && extension == ".jsonl"):
-		found := recorded{path: file.Path, named: file.Named}
-		found.timeline, found.err = timeline.Read(file.Path, file)
-		r.recordings = append(r.recordings, found)
-	case holdsObjects(head):
-		return r.decode(file, place)
-	case forPeople(head) != nil:
-		return forPeople(head)
-	case structured && (file.Named || !isOtherData(head)):
-		return fmt.Errorf("it holds no Kubernetes object, and begins %q", firstLine(head))
-	case structured || bytes.IndexByte(head, 0) >= 0:
-	case in.once:
-		r.heldLogs = append(r.heldLogs, readLog(recording.Log{Pod: path.Base(file.Path)}, file))
-	case file.Named || extension == ".log" || extension == ".txt":
-		in.noteLog(file.Path, recording.Log{Pod: path.Base(file.Path)})
-	}
-	return nil
-}
-
-func (r *reader) decode(file source.File, place place) error {
-	text, err := source.ReadAll(file, file.Size, r.limits.File)
-	if err != nil {
-		return err
-	}
-	c := &contents{path: file.Path, place: place, input: len(r.inputs)}
-	r.files = append(r.files, c)
-	r.decoders.Go(func() error {
-		c.decode(text)
-		return nil
-	})
-	return nil
-}
-
-// chooseRecording takes one that was named, or that is all there is.
-func (r *reader) chooseRecording() (bool, error) {
-	hasObjects := false
-	for _, file := range r.files {
-		hasObjects = hasObjects || len(file.objects) > 0
-	}
-	named := false
-	for _, found := range r.recordings {
-		named = named || found.named
-	}
-	switch {
-	case len(r.recordings) == 0 || (hasObjects && !named):
-		return false, nil
-	case len(r.recordings) > 1:
-		return true, fmt.Errorf("%s and %s are both recordings; give one at a time, or use `upgradecheck summary`", r.recordings[0].path, r.recordings[1].path)
-	case hasObjects:
-		return true, fmt.Errorf("%s is a recording, which is judged alone; leave out the other paths", r.recordings[0].path)
-	}
-	r.Recording = r.recordings[0].timeline
-	return true, r.recordings[0].err
 }

@@ -75,6 +75,13 @@ func zipped(name, text string) string {
 	return must(out.String, w.Close())()
 }
 
+// encrypted sets that flag in the index of a zip with one entry.
+func encrypted(archive string) string {
+	marked := []byte(archive)
+	marked[strings.Index(archive, "PK\x01\x02")+8] |= 1
+	return string(marked)
+}
+
 func TestAKindIsKnownByGroupOrByShape(t *testing.T) {
 	const meta = `"metadata":{"name":"a"}`
 	for text, want := range map[string]string{
@@ -128,11 +135,15 @@ func TestRefusalsSayWhy(t *testing.T) {
 	line := `{"time":"2026-01-05T10:00:00Z","type":"ADDED","object":` + version("a") + "}\n"
 	padded := node + strings.Repeat("\n", 2<<20)
 	for text, want := range map[string]string{
-		"":                                     "it is empty",
-		"hello":                                "Looked for a recording, and for ClusterVersion",
-		"NAME   STATUS   ROLES   AGE\na Ready": "oc get nodes -o yaml",
-		"Name:   dns\nNamespace:  \nLabels:":   "oc describe",
-		"BZh91AY":                              "unpack it first",
+		"":                                       "it is empty",
+		"hello":                                  "Looked for a recording, and for ClusterVersion",
+		"NAME   STATUS   ROLES   AGE\na Ready":   "oc get nodes -o yaml",
+		"Name:   dns\nNamespace:  \nLabels:":     "oc describe",
+		"BZh91AY":                                "cut off",
+		"7z\xbc\xaf":                             "unpack it first",
+		"a\x00p\x00i\x00":                        "save it as UTF-8",
+		zipped("a", node) + zipped("b", "hello"): "several zip files joined",
+		encrypted(zipped("a", node)):             "protected by a password",
 		"kind: ClusterVersion\nmetadata:\n  name: version\n":     "status is missing or cut off",
 		tarred(file("a", version("a")), file("b", version("b"))): "two different clusters",
 		tarred(file("a", line), file("b", line)):                 "both recordings",

@@ -2,7 +2,6 @@ package dump
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"path"
 	"regexp"
@@ -38,8 +37,10 @@ var (
 	}
 	bundledList  = regexp.MustCompile(`(?:^|/)cluster-resources/(?:pods|events|deployments|daemonsets|statefulsets|pod-disruption-budgets|leases)/([a-z0-9-]+)\.json$`)
 	perNamespace = regexp.MustCompile(`(?:^|/)([a-z0-9-]+)/(?:pods|events|deployments|daemonsets)\.(?:json|yaml)$`)
-	unreadPath   = regexp.MustCompile(`/(?:host_service_logs|audit_logs|etcd_info|oc_cmds|network_logs|machine_config_ondisk|static-pods|config/node/logs|monitoring/(?:prometheus|alertmanager))/|/nodes/[^/]+/(?:journal|[^/]*logs_)[^/]*$`)
-	unreadStems  = []string{"configmaps", "secrets", "machineconfigs", "replicasets", "endpoints", "services", "csr", "apiservices", "custom-resource-definitions"}
+	unreadPath   = regexp.MustCompile(`/upgrade-command\.log$|/(?:host_service_logs|audit_logs|etcd_info|oc_cmds|network_logs|machine_config_ondisk|static-pods|config/node/logs|monitoring/(?:prometheus|alertmanager))/|/nodes/[^/]+/(?:journal|[^/]*logs_)[^/]*$`)
+	// Only a tool's files are known by their names. A person's services.yaml may be of a namespace of that name.
+	namedByTool = regexp.MustCompile(`gather-extra/|cluster-resources/`)
+	unreadStems = []string{"configmaps", "secrets", "machineconfigs", "replicasets", "endpoints", "services", "csr", "apiservices", "custom-resource-definitions"}
 )
 
 func placeOf(name string) place {
@@ -50,7 +51,7 @@ func placeOf(name string) place {
 			return place{unread: true}
 		}
 		if m[4] != "" {
-			return place{}
+			return place{kind: recording.Kinds()[i].Kind}
 		}
 		return place{namespace: m[1], kind: recording.Kinds()[i].Kind}
 	}
@@ -65,7 +66,7 @@ func placeOf(name string) place {
 	switch m := bundledList.FindStringSubmatch(name); {
 	case m != nil:
 		return place{namespace: m[1]}
-	case unreadPath.MatchString(name) || slices.Contains(unreadStems, stem) || path.Ext(name) == ".html":
+	case unreadPath.MatchString(name) || (namedByTool.MatchString(name) && slices.Contains(unreadStems, stem)) || path.Ext(name) == ".html":
 		return place{unread: true}
 	case strings.Contains(name, "gather-extra/"):
 		return place{everywhere: true}
@@ -88,25 +89,38 @@ func holdsObjects(head []byte) bool {
 	return !bytes.Contains(head[:min(len(head), 200)], []byte("audit.k8s.io")) && objectsStart.Match(head)
 }
 
-// forPeople returns an error for output that was printed for people, which names the command to run instead.
-func forPeople(head []byte) error {
+// tableError is about output that was printed for people. It names the command to run instead.
+type tableError struct {
+	text string
+	// kind is "" if the heading does not say.
+	kind string
+}
+
+func (e *tableError) Error() string { return e.text }
+
+// headings has, for each kind, a column that the kinds after it lack.
+var headings = []struct{ column, kind, arguments string }{
+	{"UPDATING", "MachineConfigPool", "machineconfigpools"}, {"DEGRADED", "ClusterOperator", "clusteroperators"}, {"PROGRESSING", "ClusterVersion", "clusterversion"},
+	{"ROLES", "Node", "nodes"}, {"RESTARTS", "Pod", "pods -A"}, {"DISRUPTIONS", "PodDisruptionBudget", "pdb -A"}, {"LAST SEEN", "Event", "events -A"},
+	{"DESIRED", "DaemonSet", "daemonsets -A"}, {"UP-TO-DATE", "Deployment", "deployments -A"}, {"HOLDER", "Lease", "leases -A"},
+}
+
+// forPeople is nil for anything else.
+func forPeople(head []byte) *tableError {
 	if description.Match(head) {
-		return fmt.Errorf("it is the output of `oc describe`, which leaves fields out; save `%s` instead", collectAll)
+		return &tableError{text: fmt.Sprintf("it is the output of `oc describe`, which leaves fields out; save `%s` instead", collectAll)}
 	}
 	heading := string(tableHeading.Find(head))
 	if heading == "" {
 		return nil
 	}
-	resource := ""
-	for _, known := range [][2]string{
-		{"UPDATING", "machineconfigpools"}, {"DEGRADED", "clusteroperators"}, {"PROGRESSING", "clusterversion"}, {"ROLES", "nodes"}, {"RESTARTS", "pods -A"},
-		{"DISRUPTIONS", "pdb -A"}, {"LAST SEEN", "events -A"}, {"DESIRED", "daemonsets -A"}, {"UP-TO-DATE", "deployments -A"}, {"HOLDER", "leases -A"},
-	} {
-		if strings.Contains(heading, known[0]) {
-			resource = cmp.Or(resource, known[1])
+	const advice = "it is a table, which leaves most fields out; save `oc get %s -o yaml` instead"
+	for _, known := range headings {
+		if strings.Contains(heading, known.column) {
+			return &tableError{text: fmt.Sprintf(advice, known.arguments), kind: known.kind}
 		}
 	}
-	return fmt.Errorf("it is a table, which leaves most fields out; save `oc get %s -o yaml` instead", cmp.Or(resource, "RESOURCE"))
+	return &tableError{text: fmt.Sprintf(advice, "RESOURCE")}
 }
 
 const collectAll = "oc get clusterversion,clusteroperators,machineconfigpools,nodes,pods,pdb -A -o yaml"

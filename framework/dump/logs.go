@@ -107,7 +107,7 @@ func (d *Dump) Logs(wanted func(recording.Log) bool) ([]recording.Entry, error) 
 	var entries []recording.Entry
 	for _, log := range logs {
 		if log.Text != "" || log.Error != "" {
-			log.Text = recording.RedactOutput(log.Text, d.objects[key{"Pod", log.Namespace, log.Pod}].secrets)
+			log.Text = d.objects[key{"Pod", log.Namespace, log.Pod}].secrets.Redact(log.Text)
 			entries = append(entries, recording.Entry{Time: d.snapshot.To, Type: recording.TypeLog, Log: &log})
 		}
 	}

@@ -33,6 +33,9 @@ func BeAcknowledgedWithin(budget config.Budget) Invariant[*Upgrade] {
 	}
 }
 
+// MayStillAccept is what can happen to a request that is taken back before it has been answered.
+const MayStillAccept = "the cluster-version operator had not answered, and may still accept it once it has retrieved the release. It then usually turns back, but may also complete the upgrade"
+
 func (u *Upgrade) unaccepted(r Result, budget config.Budget) Result {
 	wait, refusals := u.Acknowledgement.Wait, u.Acknowledgement.Refusals
 	// Some refusals lift by themselves, so one is not final while it is fresh and the recording goes on.
@@ -51,6 +54,8 @@ func (u *Upgrade) unaccepted(r Result, budget config.Budget) Result {
 		if r.Outcome == Pass {
 			r.Outcome = Skip
 		}
+	case u.timeline.TookBack(u.Hop):
+		return result(Inconclusive, "%s, and was then taken back; %s", r.Message, MayStillAccept)
 	default:
 		r = r.about(u.violation(Request, "", wait))
 		r.Outcome, r.Message = Inconclusive, r.Message+", and then it was withdrawn or the recording ended"

@@ -57,6 +57,11 @@ func (u *Upgrade) outlasted() bool {
 	return u.timeline.Ended != "" || u.Window.To.Sub(u.Completed) > 5*time.Second
 }
 
+// tolerance lets a limit of zero fail any time at all, and not no time.
+func tolerance(limit config.Duration) config.Budget {
+	return config.Budget{Fail: config.Duration{Duration: max(limit.Duration, time.Nanosecond)}}
+}
+
 // StayHealthy holds when an operator is never unavailable or Degraded beyond
 // its exceptions. Any other such time warns, and limit in all fails.
 func StayHealthy(limit config.Duration, exceptions []config.Exception) Invariant[Operator] {
@@ -82,7 +87,7 @@ func StayHealthy(limit config.Duration, exceptions []config.Exception) Invariant
 		}
 		blind := hidden(u, "ClusterOperator", u.timeline.Operators.Series("", o.Name), healthChanged)
 		excuse, charged := u.symptoms(OperatorHealth, o.Name, timeline.Merge(spans)...), u.unexplained(OperatorHealth, o.Name, timeline.Merge(spans))
-		r := grade(what+excuse.note(), timeline.Total(spans)-excuse.Length(), blind, config.Budget{Fail: limit})
+		r := grade(what+excuse.note(), timeline.Total(spans)-excuse.Length(), blind, tolerance(limit))
 		if r.Outcome == Pass && len(charged) > 0 {
 			r.Outcome = Warn
 		}

@@ -62,6 +62,8 @@ type Header struct {
 	Version int    `json:"version"`
 	Command string `json:"command"`
 	Server  string `json:"server,omitempty"`
+	// Client has the flags that selected the cluster, if any were given.
+	Client Selection `json:"client,omitzero"`
 	// Config is the effective configuration, as a config file in JSON.
 	Config      json.RawMessage `json:"config,omitempty"`
 	LabelFilter string          `json:"labelFilter,omitempty"`
@@ -90,6 +92,14 @@ type Snapshot struct {
 	To   time.Time `json:"to"`
 	// Problems are the files that could not be read, and why.
 	Problems []string `json:"problems,omitempty"`
+	// Unread is what may have been in them.
+	Unread []Unread `json:"unread,omitempty"`
+}
+
+// Unread stands for objects that were given, and could not be read. An empty field means any.
+type Unread struct {
+	Kind      string `json:"kind,omitempty"`
+	Namespace string `json:"namespace,omitempty"`
 }
 
 // Listed says that every object of a kind is now in the recording, so that

@@ -10,16 +10,23 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"time"
 
 	fastjson "github.com/go-json-experiment/json"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/go-json-experiment/json/jsontext"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/upgradecheck/upgradecheck/framework/internal/pasted"
 )
 
-// batchLines are decoded together, while the batch before is visited.
-const batchLines = 512
+const (
+	// A batch of lines is decoded together, while the batch before is visited.
+	batchLines = 512
+	batchBytes = 8 << 20
+	// longestLine is ten times the largest object that etcd holds.
+	longestLine = 16 << 20
+)
 
 type line struct {
 	number int
@@ -30,25 +37,58 @@ type line struct {
 	err   error
 }
 
+// lineReader reads a recording's lines in batches.
+type lineReader struct {
+	scanner *bufio.Scanner
+	number  int
+	torn    bool
+	ended   bool
+}
+
+func newLineReader(source io.Reader) *lineReader {
+	r := &lineReader{scanner: bufio.NewScanner(pasted.Text(source))}
+	r.scanner.Buffer(make([]byte, 1<<16), longestLine)
+	r.scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		advance, token, err := bufio.ScanLines(data, atEOF)
+		r.torn = advance > 0 && data[advance-1] != '\n'
+		return advance, token, err
+	})
+	return r
+}
+
+// batch is empty at the end.
+func (r *lineReader) batch() (lines []line, err error) {
+	for size := 0; !r.ended && len(lines) < batchLines && size < batchBytes; {
+		r.ended = !r.scanner.Scan()
+		r.number++
+		if text := bytes.TrimSpace(r.scanner.Bytes()); !r.ended && len(text) > 0 {
+			lines = append(lines, line{number: r.number, text: bytes.Clone(text), torn: r.torn})
+			size += len(text)
+		}
+	}
+	err = r.scanner.Err()
+	switch {
+	case errors.Is(err, bufio.ErrTooLong):
+		return nil, fmt.Errorf("line %d has more than %d MiB, which is over the limit", r.number, longestLine>>20)
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return lines, nil // an archive that is cut off gives a recording with no end line
+	}
+	return lines, err
+}
+
 // Read passes each entry to visit, and names the source in its errors. A last
 // line that was cut off in mid-write is dropped; damage elsewhere is an error.
 func Read(name string, source io.Reader, visit func(Entry)) error {
-	reader := bufio.NewReaderSize(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), 1<<16)
+	reader := newLineReader(source)
 	var decoding sync.WaitGroup
 	defer decoding.Wait()
 	var decoded []line
-	entries, ended := 0, false
-	for number, readErr := 0, error(nil); readErr == nil || len(decoded) > 0; {
-		var batch []line
-		for readErr == nil && len(batch) < batchLines {
-			var text []byte
-			text, readErr = reader.ReadBytes('\n')
-			if number++; len(bytes.TrimSpace(text)) > 0 {
-				batch = append(batch, line{number: number, text: bytes.TrimSpace(text), torn: readErr != nil})
-			}
-		}
-		if readErr != nil && !errors.Is(readErr, io.EOF) {
-			return fmt.Errorf("%s: %w", name, readErr)
+	entries := 0
+	ended := false
+	for !reader.ended || len(decoded) > 0 {
+		batch, err := reader.batch()
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
 		}
 		decodeAll(batch, &decoding)
 		for _, l := range decoded {
@@ -60,7 +100,8 @@ func Read(name string, source io.Reader, visit func(Entry)) error {
 			case (ended && l.entry.Type != TypeResume) || (l.entry.Type == TypeHeader && entries > 0):
 				return fmt.Errorf("%s:%d: a second recording begins here; keep each in a file of its own", name, l.number)
 			}
-			entries, ended = entries+1, l.entry.Type == TypeEnd
+			entries++
+			ended = l.entry.Type == TypeEnd
 			visit(l.entry)
 		}
 		decoding.Wait()
@@ -75,30 +116,45 @@ func Read(name string, source io.Reader, visit func(Entry)) error {
 func decodeAll(batch []line, decoding *sync.WaitGroup) {
 	for part := range slices.Chunk(batch, batchLines/runtime.GOMAXPROCS(0)/4+1) {
 		decoding.Go(func() {
+			var tokens jsontext.Decoder
 			for i := range part {
+				l := &part[i]
 				var ours bool
-				if part[i].entry, ours = decodeOurs(part[i].text); !ours {
-					part[i].entry, part[i].err = decode(part[i].text)
+				l.entry, ours = decodeOurs(&tokens, l.text)
+				if !ours {
+					l.entry, l.err = decode(l.text)
 				}
 			}
 		})
 	}
 }
 
-// decodeOurs reads an object's line as a Writer writes it, in one pass. Any other, and any that it cannot read, is left to decode.
-func decodeOurs(text []byte) (entry Entry, ok bool) {
-	// {"time":"…","type":"…","object":{"kind":"…","apiVersion":"…",
-	f := bytes.SplitN(text, []byte(`"`), 19)
-	if len(f) < 19 || string(f[1]) != "time" || string(f[5]) != "type" || string(f[9]) != "object" || string(f[11]) != "kind" || string(f[15]) != "apiVersion" {
-		return entry, false
+// decodeOurs reads an object's line as a Writer writes it, with the object's kind first, so that one pass does. Any other line is left to decode.
+func decodeOurs(tokens *jsontext.Decoder, text []byte) (entry Entry, ok bool) {
+	tokens.Reset(bytes.NewBuffer(text))
+	var values []string
+	for _, want := range [...]string{"{", "time", "", "type", "", "object", "{", "kind", "", "apiVersion", ""} {
+		token, err := tokens.ReadToken()
+		if err != nil || (want != "" && token.String() != want) {
+			return Entry{}, false
+		}
+		if want == "" {
+			values = append(values, token.String())
+		}
 	}
-	entry.Type = Type(f[7])
-	entry.Object = newObject(schema.FromAPIVersionAndKind(string(f[17]), string(f[13])).GroupKind())
-	if entry.Object == nil || !entry.Type.ofObject() || entry.Time.UnmarshalText(f[3]) != nil || entry.Time.IsZero() || text[0] != '{' || text[len(text)-1] != '}' {
-		return entry, false
+	object := newObject(schema.FromAPIVersionAndKind(values[3], values[2]).GroupKind())
+	if object == nil {
+		return Entry{}, false
 	}
-	entry.Time = entry.Time.UTC()
-	return entry, fastjson.Unmarshal(text[bytes.Index(text, []byte(`"object":`))+len(`"object":`):len(text)-1], entry.Object) == nil
+	whole := struct {
+		Time   time.Time `json:"time"`
+		Type   Type      `json:"type"`
+		Object Object    `json:"object"`
+	}{Object: object}
+	if fastjson.Unmarshal(text, &whole) != nil || whole.Time.IsZero() || !whole.Type.ofObject() {
+		return Entry{}, false
+	}
+	return Entry{Time: whole.Time.UTC(), Type: whole.Type, Object: whole.Object}, true
 }
 
 func (t Type) ofObject() bool { return t == TypeAdded || t == TypeModified || t == TypeDeleted }

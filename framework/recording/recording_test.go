@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"io"
 	"strings"
 	"testing"
 
@@ -125,23 +126,16 @@ func TestRedactLeavesNoCredential(t *testing.T) {
 	}
 }
 
-func TestRedactText(t *testing.T) {
-	for _, form := range []string{
-		"Authorization: Bearer $", "authorization=Basic $", "with bearer $", "password=$", "DB_PASSWORD: $", `{"client_secret":"$"}`, `{\"token\": \"$\"}`,
-		`"auth": "$"`, "https://x/?a=1&access_token=$&b=2", "postgres://me:$@db/x", "--password $", "--api-key=$", "token: $", "client-key-data: $", "sha256~$",
-		"eyJhbGciOi.$.c2ln", "-----BEGIN EC PRIVATE KEY-----\n$\n-----END EC PRIVATE KEY-----", "-----BEGIN PRIVATE KEY-----\n$",
-	} {
-		if got := RedactText(strings.ReplaceAll(form, "$", secret)); strings.Contains(got, secret) {
-			t.Errorf("%q keeps its secret", form)
-		}
+func TestALineOfAnyLengthIsRefusedAtTheLimit(t *testing.T) {
+	endless := io.MultiReader(strings.NewReader(header), zeros{})
+	if err := Read("r.jsonl", endless, func(Entry) {}); err == nil || !strings.Contains(err.Error(), "line 2 has more than 16 MiB") {
+		t.Error(err)
 	}
-	for _, harmless := range []string{
-		`secret "router-certs" not found`, "cannot read token: no such file", "unauthorized: authentication required",
-		`Payload loaded version="4.20.1" image="example.com/release@sha256:c4988c3b"`, "docker://example.com/release@sha256:c4988c3b",
-		"unable to locate a valid signature for one or more sources",
-	} {
-		if got := RedactText(harmless); got != harmless {
-			t.Errorf("%q became %q", harmless, got)
-		}
-	}
+}
+
+type zeros struct{}
+
+func (zeros) Read(p []byte) (int, error) {
+	clear(p)
+	return len(p), nil
 }

@@ -127,8 +127,8 @@ func redactPodStatus(status *corev1.PodStatus, spec corev1.PodSpec) {
 				if state.Waiting != nil {
 					redactInPlace(&state.Waiting.Message)
 				}
-				if state.Terminated != nil {
-					state.Terminated.Message = RedactOutput(state.Terminated.Message, spec)
+				if state.Terminated != nil && state.Terminated.Message != "" {
+					state.Terminated.Message = SecretsOf(spec).Redact(state.Terminated.Message)
 				}
 			}
 		}

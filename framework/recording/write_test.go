@@ -7,6 +7,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 func TestTheClockFollowsElapsedTimeAloneAndAPauseIsRecordedFirst(t *testing.T) {
@@ -34,10 +36,10 @@ func TestTheClockFollowsElapsedTimeAloneAndAPauseIsRecordedFirst(t *testing.T) {
 func TestOurOwnLinesAreReadAsAnyOtherWouldBe(t *testing.T) {
 	const pod = `{"kind":"Pod","apiVersion":"v1","metadata":{"name":"a","creationTimestamp":null,"labels":{"a":"<\u00e9>"}},"status":{"phase":"Running"}}`
 	for object, fast := range map[string]bool{
-		pod: true, pod + `,"more":{}`: false, `{"kind":"Pod","apiVersion":"v1","spec":3}`: false, `{"kind":"Secret","apiVersion":"v1","data":{}}`: false, pod[:len(pod)-1]: false,
+		pod: true, pod + `,"more":{}`: true, `{"kind":"Pod","apiVersion":"v1","spec":3}`: false, `{"kind":"Secret","apiVersion":"v1","data":{}}`: false, pod[:len(pod)-1]: false,
 	} {
 		line := []byte(`{"time":"2026-01-01T01:00:00.5+01:00","type":"DELETED","object":` + object + "}")
-		got, ours := decodeOurs(line)
+		got, ours := decodeOurs(new(jsontext.Decoder), line)
 		if want, _ := decode(line); ours != fast || (ours && !reflect.DeepEqual(got, want)) {
 			t.Errorf("%s: got %+v (%t), want %+v", line, got, ours, want)
 		}

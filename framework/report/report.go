@@ -2,7 +2,6 @@
 package report
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -14,9 +13,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/internal/words"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
 	"github.com/upgradecheck/upgradecheck/framework/panics"
-	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
-	"github.com/upgradecheck/upgradecheck/monitors/availability"
 	"github.com/upgradecheck/upgradecheck/monitors/drain"
 )
 
@@ -69,7 +66,7 @@ func Build(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrade,
 		Disruption: []Disruption{}, Faults: []Fault{}, Missing: []string{},
 	}
 	for _, check := range checks {
-		entry := Check{Name: check.Name, Result: check.Outcome, Message: check.Message, Seconds: seconds(check.Took)}
+		entry := Check{Name: words.Excerpt(check.Name), Result: check.Outcome, Message: words.Inert(check.Message), Seconds: seconds(check.Took)}
 		if r.Snapshot && check.Took > 0 {
 			entry.Message += " (times are estimates)"
 		}
@@ -87,11 +84,15 @@ func Build(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrade,
 	if bug := panics.Catch(func() { r.addFigures(t, c, upgrades, results) }); bug != "" {
 		r.lack("the report's figures are not complete, since gathering them " + bug)
 	}
+	for i, entry := range r.Missing {
+		r.Missing[i] = words.Inert(entry)
+	}
 	return r
 }
 
 func (r *Report) addFigures(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrade, results []invariant.Result) {
 	r.Missing = append(missing(t), r.Missing...)
+	r.lack(unread(t, len(upgrades) == 0))
 	if len(upgrades) == 0 {
 		r.State = preflightState(t, c)
 		return
@@ -138,89 +139,6 @@ func (r *Report) ExitCode() int {
 	default:
 		return 3
 	}
-}
-
-func incomplete(t *timeline.Timeline) string {
-	switch {
-	case t.Header == nil:
-	case t.Snapshot() && !t.Has("ClusterVersion") && !t.Absent("ClusterVersion"):
-		return "with no ClusterVersion, nothing is known of an upgrade; `oc get clusterversion -o yaml` has it, and `upgradecheck preflight` judges the rest without it"
-	case t.Ended == "":
-		return "the recording has no end line, so its runner was killed or still runs"
-	case t.Failure != "":
-		return "the run could not go on: " + t.Failure
-	case t.Ended == recording.EndInterrupted || t.Ended == recording.EndError:
-		return "the recording was interrupted"
-	}
-	return ""
-}
-
-// unreached says why a run did not get to all the releases that it set out for, or is "".
-func unreached(t *timeline.Timeline, upgrades []*invariant.Upgrade) string {
-	switch last := upgrades[len(upgrades)-1]; {
-	case last.Retargeted != (timeline.Release{}) && !last.Over():
-		return fmt.Sprintf("someone else changed the target from %s to %s", last.To, last.Retargeted)
-	case t.Header != nil && len(t.Header.Targets) > len(upgrades):
-		return "the run ended before it requested " + words.List(t.Header.Targets[len(upgrades):])
-	}
-	return ""
-}
-
-func missing(t *timeline.Timeline) []string {
-	list := []string{}
-	for _, kind := range recording.Kinds() {
-		switch {
-		case t.Absent(kind.Kind) || t.HasAll(kind.Kind):
-		case !t.Has(kind.Kind):
-			list = append(list, kind.Resource+" were not collected")
-		case kind.Kind == "Pod" || (t.Snapshot() && kind.Kind == "PodDisruptionBudget"):
-			list = append(list, kind.Resource+" were collected only in part")
-		}
-		for _, gap := range t.Gaps(kind.Kind, timeline.Span{From: t.Start, To: t.End}) {
-			if gap.Open && !t.CatchingUp() {
-				list = append(list, kind.Resource+" could not be watched from "+gap.From.Format(time.RFC3339))
-			}
-		}
-	}
-	for _, pause := range t.Gaps(recording.AllKinds, timeline.Span{From: t.Start, To: t.End}) {
-		list = append(list, fmt.Sprintf("the runner was not running for %s from %s", words.Duration(pause.Length()), pause.From.Format(time.RFC3339)))
-	}
-	for _, log := range t.Logs {
-		if entry := "the log of pod " + log.Namespace + "/" + log.Pod + " could not be read: " + log.Error; log.Error != "" && !slices.Contains(list, entry) {
-			list = append(list, entry)
-		}
-	}
-	if t.Snapshot() {
-		list = slices.Concat(t.Header.Snapshot.Problems, shortfalls(t), list)
-	}
-	if !t.Watched() {
-		list = append(list, "the API was not probed")
-	}
-	for _, b := range availability.Measure(t, timeline.Span{From: t.Start, To: t.End}) {
-		if b.Role == recording.RoleControl && b.Samples == 0 {
-			list = append(list, "the control URL never answered, so an outage of the runner's own network would be charged to the cluster: "+b.Unusable)
-		}
-	}
-	return list
-}
-
-// shortfalls are what a snapshot's own objects show to be missing from it.
-func shortfalls(t *timeline.Timeline) (list []string) {
-	machines := 0
-	for _, pool := range timeline.At(t.End, t.Pools.In("")) {
-		machines += int(pool.Status.MachineCount)
-	}
-	if nodes := len(t.Nodes.In("")); nodes > 0 && nodes < machines {
-		list = append(list, fmt.Sprintf("nodes were collected only in part: %d of the %d that the pools count", nodes, machines))
-	}
-	// Every release has this one.
-	if t.Has("ClusterOperator") && t.Operators.Series("", "kube-apiserver").At(t.End) == nil {
-		list = append(list, "clusteroperators were collected only in part")
-	}
-	if taken := t.Header.Snapshot; taken.To.Sub(taken.From) > time.Hour {
-		list = append(list, "the files were collected over "+words.Duration(taken.To.Sub(taken.From))+", so some may be out of date")
-	}
-	return list
 }
 
 // preflightState is never stuck, since no check of an upgrade was run.

@@ -25,7 +25,7 @@ type TextStyle struct {
 
 // WriteText writes the results for people, the verdict last, where the eye rests.
 func (r *Report) WriteText(w io.Writer, style TextStyle) error {
-	parts := []string{words.Plain(r.figures()), r.checksText(style)}
+	parts := []string{words.Inert(r.figures()), r.checksText(style)}
 	for i, cause := range r.Causes {
 		text := cause.String()
 		if style.Brief && i > 0 {
@@ -37,7 +37,7 @@ func (r *Report) WriteText(w io.Writer, style TextStyle) error {
 			break
 		}
 	}
-	parts = append(parts, words.Plain(r.Resume.text()))
+	parts = append(parts, words.Inert(r.Resume.text()))
 	if len(r.Missing) > 0 {
 		parts = append(parts, words.Plain("Missing: "+r.missingSummary(style)+"\n"))
 	}

@@ -23,7 +23,7 @@ type commandDriver struct {
 }
 
 func (d *commandDriver) describe() string {
-	text := "\nCommand:   " + recording.RedactText(d.line) + "\n"
+	text := "\nCommand:   " + upgrade.RedactCommand(d.line) + "\n"
 	if d.expected != "" {
 		text += "Expected:  Kubernetes " + d.expected + "\n"
 	}
@@ -33,6 +33,8 @@ func (d *commandDriver) describe() string {
 func (d *commandDriver) hops() int { return 1 }
 
 func (d *commandDriver) ready(context.Context, *session, int) error { return nil }
+
+func (d *commandDriver) unblock(context.Context, *session) error { return nil }
 
 func (d *commandDriver) begin(ctx context.Context, s *session) (err error) {
 	ctx, cancel := context.WithCancel(ctx)

@@ -19,6 +19,8 @@ type driver interface {
 	hops() int
 	// ready does what has to come before a hop begins.
 	ready(ctx context.Context, s *session, hop int) error
+	// unblock makes the changes that cannot be undone. It comes after all that may still refuse the run.
+	unblock(ctx context.Context, s *session) error
 	begin(ctx context.Context, s *session) error
 	// conclude leaves nothing that would start or go on unattended, but for an accepted upgrade.
 	conclude(ctx context.Context, s *session, reason recording.EndReason)
@@ -29,12 +31,7 @@ type driver interface {
 func (s *session) drive(ctx context.Context, d driver) (end recording.End, err error) {
 	s.drives = true
 	for hop := range d.hops() {
-		if err = d.ready(ctx, s, hop); err == nil && hop == 0 {
-			err = s.stage(ctx)
-		}
-		if err == nil {
-			err = d.begin(ctx, s)
-		}
+		err = s.beginHop(ctx, d, hop)
 		switch {
 		case err != nil && ctx.Err() != nil:
 			return recording.End{Reason: recording.EndInterrupted}, nil // faults may have fired already
@@ -54,7 +51,28 @@ func (s *session) drive(ctx context.Context, d driver) (end recording.End, err e
 	return end, nil
 }
 
-// stage makes the canaries, puts the faults in place, and fires those that come first.
+func (s *session) beginHop(ctx context.Context, d driver, hop int) error {
+	if err := d.ready(ctx, s, hop); err != nil {
+		return err
+	}
+	if hop == 0 {
+		if err := s.stage(ctx); err != nil {
+			return err
+		}
+	}
+	if err := d.unblock(ctx, s); err != nil {
+		return err
+	}
+	if hop == 0 {
+		s.faults.BeforeRequest(ctx)
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return d.begin(ctx, s)
+}
+
+// stage makes the canaries, and puts the faults in place.
 func (s *session) stage(ctx context.Context) error {
 	if s.canaries != nil {
 		s.say("starting the canaries")
@@ -71,7 +89,6 @@ func (s *session) stage(ctx context.Context) error {
 	if len(s.Config.Faults) > 0 {
 		s.say("staged; any that are aimed at the request fire now")
 	}
-	s.faults.BeforeRequest(ctx)
 	return ctx.Err()
 }
 

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -21,6 +23,8 @@ import (
 // Evidence is a recording, a dump, or one look at a cluster.
 type Evidence struct {
 	*timeline.Timeline
+	// recordingPath is that of the recording that was read, if one was.
+	recordingPath string
 	// entries, less the end line, are kept of a snapshot, which has no recording yet.
 	entries []recording.Entry
 	// logs fetches those that some causes ask for.
@@ -34,7 +38,11 @@ func Load(paths []string, stdin io.Reader) (*Evidence, error) {
 		return nil, err
 	}
 	if d.Recording != nil {
-		e := &Evidence{Timeline: d.Recording}
+		e := &Evidence{Timeline: d.Recording, recordingPath: d.RecordingPath}
+		// Only a runner writes these, and it writes a header first.
+		if e.Header == nil && (e.Ended != "" || len(e.Probes) > 0) {
+			return nil, fmt.Errorf("%s has no header line, so its beginning is cut off; if it was split, join the parts", d.RecordingPath)
+		}
 		if e.Header == nil && !e.Has("ClusterVersion") {
 			return nil, fmt.Errorf("%s has neither a header line nor a ClusterVersion, so there is nothing to judge", paths[0])
 		}
@@ -56,7 +64,7 @@ func Look(ctx context.Context, c *cluster.Cluster) (*Evidence, error) {
 	}
 	out := newWriter(io.Discard, c, time.Time{})
 	taken := &recording.Snapshot{From: out.Now()}
-	out.Append(recording.Entry{Type: recording.TypeHeader, Header: &recording.Header{Version: recording.Version, Command: "explain", Server: c.Server, Snapshot: taken}})
+	out.Append(recording.Entry{Type: recording.TypeHeader, Header: &recording.Header{Version: recording.Version, Command: "explain", Server: c.Server, Client: c.Selection, Snapshot: taken}})
 	if err := collect.Snapshot(ctx, c, out); err != nil {
 		return nil, err
 	}
@@ -108,6 +116,13 @@ func (e *Evidence) Examine(judge func(*timeline.Timeline) (*report.Report, error
 		e.entries = append(e.entries, entry)
 	}
 	return judge(e.Timeline)
+}
+
+// IsIn says whether the evidence is the recording in an artifact folder.
+func (e *Evidence) IsIn(dir string) bool {
+	own, ownErr := os.Stat(e.recordingPath)
+	held, heldErr := os.Stat(filepath.Join(dir, dump.RecordingName))
+	return ownErr == nil && heldErr == nil && os.SameFile(own, held)
 }
 
 // Keep saves a snapshot as a recording, which is redacted and far smaller than its dump. One that is there already stays.

@@ -39,6 +39,19 @@ func createRecording(dir string) (*os.File, error) {
 	return file, nil
 }
 
+// HoldsRun says whether a folder has a recording, other than the snapshot that explain saves.
+func HoldsRun(dir string) bool {
+	file, err := os.Open(filepath.Join(dir, dump.RecordingName))
+	if err != nil {
+		return !errors.Is(err, fs.ErrNotExist)
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	var first struct {
+		Header recording.Header `json:"header"`
+	}
+	return json.NewDecoder(file).Decode(&first) != nil || first.Header.Snapshot == nil
+}
+
 // claim makes sure that there is room to go on with a recording, and that nobody else does. The lock ends with the process.
 func claim(file *os.File) error {
 	if errors.Is(unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB), unix.EWOULDBLOCK) {

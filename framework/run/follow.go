@@ -29,9 +29,8 @@ func (s *session) follow(ctx context.Context) recording.EndReason {
 	for {
 		began := time.Now()
 		var reason recording.EndReason
-		if bug := panics.Catch(func() { reason = s.round(ctx) }); bug != "" && bug != s.lastBug {
-			s.lastBug = bug
-			s.say("WARNING: the recording goes on, but following it %s", bug)
+		if bug := panics.Catch(func() { reason = s.round(ctx) }); bug != "" {
+			s.warnOnce("the recording goes on, but following it " + bug)
 		}
 		if reason != "" {
 			return reason
@@ -54,8 +53,10 @@ func (s *session) follow(ctx context.Context) recording.EndReason {
 func (s *session) round(ctx context.Context) recording.EndReason {
 	// Asked first, so that the entries of a fault that has ended are in the timeline.
 	injecting := s.faults.Busy()
-	if err := s.catchUp(); err != nil {
+	if err := s.catchUp(); err != nil && !s.commandRuns() {
 		return recording.EndError
+	} else if err != nil {
+		s.warnOnce("the run goes on from memory until the upgrade command has ended: " + err.Error())
 	}
 	if err := s.recordHeartbeats(ctx); err != nil {
 		return recording.EndError
@@ -98,12 +99,18 @@ func (s *session) awaitTriggers(ctx context.Context, pause time.Duration) {
 }
 
 func (s *session) reasonToEnd(u *invariant.Upgrade, injecting bool) recording.EndReason {
-	wait, command := u.Acknowledgement.Wait, s.timeline.Command
-	commandRuns := s.drives && command != nil && command.Ended.IsZero()
+	wait := u.Acknowledgement.Wait
+	command := s.timeline.Command
+	commandRuns := s.commandRuns()
 	switch {
 	case u.Over() && (injecting || u.Recovering() || commandRuns || s.awaitsAlerts(u)):
 	case u.Over():
 		return recording.EndFinished
+	case commandRuns && (!u.Silent || !s.StallEndsCommand):
+		// To end the run would be to end the command, and only the user may do that.
+		if u.Silent {
+			s.warnOnce("the upgrade has stalled, and its command is left to go on; Ctrl-C ends it, and so would --stall-timeout")
+		}
 	case u.Retargeted != (timeline.Release{}):
 		s.narrator.say(s.timeline.End, "ending: someone else has changed the target to %s, and their choice stands; `upgradecheck watch` follows it", u.Retargeted)
 		return recording.EndRetargeted
@@ -121,6 +128,18 @@ func (s *session) reasonToEnd(u *invariant.Upgrade, injecting bool) recording.En
 		return recording.EndStalled
 	}
 	return ""
+}
+
+func (s *session) commandRuns() bool {
+	command := s.timeline.Command
+	return s.drives && command != nil && command.Ended.IsZero()
+}
+
+func (s *session) warnOnce(text string) {
+	if !slices.Contains(s.warned, text) {
+		s.warned = append(s.warned, text)
+		s.say("WARNING: %s", text)
+	}
 }
 
 // awaitsAlerts holds the end back, since an alert fires only some time after its cause.

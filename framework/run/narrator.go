@@ -75,11 +75,11 @@ func (n *narrator) narrate(t *timeline.Timeline, u *invariant.Upgrade) {
 	for _, s := range all {
 		if key := s.key(); !s.at.IsZero() && !n.told[key] {
 			n.told[key] = true
-			n.say(s.at, "%s", s.text)
+			n.say(s.at, "%s", words.Inert(s.text))
 		}
 	}
 	if n.screen == nil && t.End.Sub(n.spoke) >= heartbeat {
-		n.say(t.End, "%s", status(u))
+		n.say(t.End, "%s", words.Inert(status(u)))
 	}
 }
 

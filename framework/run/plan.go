@@ -12,6 +12,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/report"
+	"github.com/upgradecheck/upgradecheck/framework/upgrade"
 	"github.com/upgradecheck/upgradecheck/monitors/collect"
 )
 
@@ -52,13 +53,16 @@ func prepare(ctx context.Context, c *cluster.Cluster, o UpgradeOptions) (p *plan
 	if err != nil {
 		return nil, err
 	}
+	if err := CheckNames(before.Timeline, o.Config); err != nil {
+		return nil, err
+	}
 	subject.Timeline = before.Timeline
 	p.preflight, err = judgePreflight(subject, o.Config, "")
 	return p, err
 }
 
 func (p *plan) header() *recording.Header {
-	header := &recording.Header{Command: "run", UpgradeCommand: recording.RedactText(p.Command), ExpectVersion: p.ExpectVersion}
+	header := &recording.Header{Command: "run", UpgradeCommand: upgrade.RedactCommand(p.Command), ExpectVersion: p.ExpectVersion}
 	for _, target := range p.Targets {
 		header.Targets = append(header.Targets, target.String())
 	}

@@ -92,6 +92,10 @@ func (d *requestDriver) ready(ctx context.Context, s *session, hop int) (err err
 		}
 		s.say("hop %d of %d, to %s", hop+1, len(d.targets), d.targets[hop])
 	}
+	return nil
+}
+
+func (d *requestDriver) unblock(ctx context.Context, s *session) error {
 	if len(d.gates) == 0 {
 		return nil
 	}
@@ -131,11 +135,13 @@ func (d *requestDriver) conclude(ctx context.Context, s *session, _ recording.En
 	defer cancel()
 	switch standing, err := d.request.Withdraw(ctx, s.out); {
 	case err != nil:
-		s.say("WARNING: the unaccepted request could not be withdrawn, and may start by itself; run `oc adm upgrade --clear`: %v", err)
+		s.say("WARNING: the unaccepted request could not be withdrawn, and may start by itself; run `%s`: %v", upgrade.ClearCommand(s.cluster), err)
 	case standing == upgrade.Accepted:
 		s.say(goesOn)
 	case standing == upgrade.Withdrawn:
-		s.say("the request was not accepted, so spec.desiredUpdate is back as it was")
+		s.say("the request stood refused, so it is withdrawn: spec.desiredUpdate is back as it was")
+	case standing == upgrade.Unanswered:
+		s.say("WARNING: spec.desiredUpdate is back as it was, but %s; `upgradecheck watch` shows what it does", invariant.MayStillAccept)
 	case d.sent:
 		s.say("someone else has changed spec.desiredUpdate, so it is left as it is")
 	}

@@ -23,7 +23,9 @@ type Options struct {
 	// Timeout of zero means none.
 	Timeout  time.Duration
 	FailFast bool
-	NoLogs   bool
+	// StallEndsCommand is set when the user has asked for a stall to end the upgrade command.
+	StallEndsCommand bool
+	NoLogs           bool
 	// Seed picks the victims of the config's faults.
 	Seed     uint64
 	Progress io.Writer

@@ -45,8 +45,8 @@ type session struct {
 	// drives is set when the upgrade is ours, and hopsLeft is how many follow the one under way.
 	drives   bool
 	hopsLeft int
-	// lastBug is the panic that was last reported.
-	lastBug string
+	// warned has the warnings that are given only once.
+	warned []string
 	// unselectedFailures is how many invariants fail that the label filter leaves out.
 	unselectedFailures int
 }
@@ -66,6 +66,7 @@ func startSession(ctx context.Context, c *cluster.Cluster, o Options, header *re
 	}
 	s := newSession(c, o, file, &timeline.Timeline{})
 	header.Version, header.Server, header.SkewSeconds = recording.Version, c.Server, c.Skew.Seconds()
+	header.Client = c.Selection
 	header.Config, header.LabelFilter, header.Seed = o.Config.Effective(), o.LabelFilter, o.Seed
 	if collector.Describe(header); c.Skew != 0 {
 		s.say("the cluster's clock is %s off this machine's; all times are the cluster's", words.Duration(c.Skew.Abs()))
@@ -74,10 +75,22 @@ func startSession(ctx context.Context, c *cluster.Cluster, o Options, header *re
 		s.out.Append(recording.Entry{Type: recording.TypeHeader, Header: header})
 		err = s.record(ctx, collector)
 	}
+	if err == nil {
+		err = s.checkNames()
+	}
 	if err != nil {
 		return nil, errors.Join(err, file.Close(), os.Remove(file.Name()))
 	}
 	return s, nil
+}
+
+// checkNames comes once the operators are listed, and before anything is changed.
+func (s *session) checkNames() error {
+	err := CheckNames(s.timeline, s.Config)
+	if err != nil {
+		s.stop()
+	}
+	return err
 }
 
 // record starts the collector.

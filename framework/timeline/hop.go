@@ -115,6 +115,12 @@ func (t *Timeline) Hops() []Hop {
 	return hops
 }
 
+// TookBack says whether a hop's request is no longer in ClusterVersion's spec, or the run has recorded taking it out.
+func (t *Timeline) TookBack(hop Hop) bool {
+	recorded := slices.ContainsFunc(t.requests, func(r recording.Request) bool { return r.Withdrawn && r.Sent.After(hop.Requested) })
+	return recorded || !hop.Withdrawn.IsZero()
+}
+
 type hopFinder struct {
 	hops              []*Hop
 	pending, applying *Hop

@@ -30,6 +30,8 @@ type Timeline struct {
 	Resumed bool
 	// Failure is the error that ended the recording, if one did.
 	Failure string
+	// Unjudged says what was given with the recording, and could not be judged with it.
+	Unjudged string
 
 	Operators          Store[configv1.ClusterOperator]
 	Pools              Store[mcfgv1.MachineConfigPool]

@@ -191,7 +191,10 @@ type Standing int
 
 // The standings after Withdraw.
 const (
+	// Withdrawn requests stood refused, and so will not start.
 	Withdrawn Standing = iota
+	// Unanswered requests were taken back too, but the cluster-version operator reads that only after it has retrieved and accepted the release.
+	Unanswered
 	// Accepted upgrades are never cancelled.
 	Accepted
 	// Replaced requests were changed by someone else, whose choice stands.
@@ -214,7 +217,10 @@ func (r *Request) Withdraw(ctx context.Context, out *recording.Writer) (standing
 		case releaseOf(cv.Spec.DesiredUpdate) != ours:
 			standing = Replaced
 		default:
-			standing = Withdrawn
+			standing = Unanswered
+			if acknowledgement.Refuses(cv, ours) {
+				standing = Withdrawn
+			}
 			entry.Generation, err = r.patch(ctx, cv, r.earlier)
 		}
 		return err
@@ -223,7 +229,7 @@ func (r *Request) Withdraw(ctx context.Context, out *recording.Writer) (standing
 		err = attempt(ctx)
 		return err == nil, nil
 	})
-	if err == nil && standing == Withdrawn {
+	if err == nil && (standing == Withdrawn || standing == Unanswered) {
 		out.Append(recording.Entry{Type: recording.TypeRequest, Request: &entry})
 	}
 	return standing, err

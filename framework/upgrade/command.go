@@ -39,37 +39,45 @@ type Command struct {
 	done    chan struct{}
 }
 
+// RedactCommand masks a command line, also for the values of its environment.
+func RedactCommand(line string) string {
+	return recording.SecretsOfCommand(line, os.Environ()).Redact(line)
+}
+
 // StartCommand runs a line with sh, aimed at the same cluster and context, and records its start and its end.
 // beforeEnd is called between the two, once it has exited by itself.
 func StartCommand(c *cluster.Cluster, line, artifactDir string, out *recording.Writer, beforeEnd func()) (*Command, error) {
-	file, err := os.OpenFile(filepath.Join(artifactDir, CommandLogName), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
+	kubeconfig, dir, err := aim(c)
 	if err != nil {
 		return nil, err
 	}
-	kubeconfig, remove, err := aim(c)
+	output, err := openOutput(filepath.Join(artifactDir, CommandLogName), recording.SecretsOfCommand(line, os.Environ()), dir)
 	if err != nil {
-		return nil, errors.Join(err, file.Close())
+		return nil, errors.Join(err, os.RemoveAll(dir))
 	}
-	log := &commandLog{out: file}
 	command := &Command{cmd: exec.Command("sh", "-c", line), mark: markVariable + "=" + utilrand.String(16), done: make(chan struct{})} //nolint:noctx // Stop ends it, and its children.
 	cmd := command.cmd
-	cmd.Env, cmd.Stdout, cmd.Stderr = slices.Concat(os.Environ(), kubeconfig, []string{command.mark}), log, log
-	// With no terminal, a prompt for a password fails at once. What it leaves running in the background is not waited for.
-	cmd.SysProcAttr, cmd.WaitDelay = &syscall.SysProcAttr{Setsid: true}, time.Second
+	cmd.Env = slices.Concat(os.Environ(), kubeconfig, []string{command.mark})
+	cmd.Stdout = output.writer
+	cmd.Stderr = output.writer
+	// With no terminal, a prompt for a password fails at once.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	entry := recording.Command{Started: out.Now()}
 	if err := cmd.Start(); err != nil {
-		return nil, errors.Join(err, remove(), file.Close())
+		output.finish()
+		return nil, err
 	}
 	out.Append(recording.Entry{Type: recording.TypeCommand, Command: new(entry)})
 	go func() {
 		defer close(command.done)
 		_ = cmd.Wait() // the state says how it ended
-		entry.Ended, entry.Tail = out.Now(), log.finish()
-		_, _ = remove(), file.Close()
+		entry.Tail = output.finish()
+		entry.Ended = out.Now()
 		if !cmd.ProcessState.Success() {
 			entry.Failure = cmd.ProcessState.String()
 		}
-		if entry.Stopped, _ = command.stopped.Load().(recording.EndReason); entry.Stopped == "" {
+		entry.Stopped, _ = command.stopped.Load().(recording.EndReason)
+		if entry.Stopped == "" {
 			beforeEnd()
 		}
 		out.Append(recording.Entry{Type: recording.TypeCommand, Command: &entry})
@@ -77,16 +85,15 @@ func StartCommand(c *cluster.Cluster, line, artifactDir string, out *recording.W
 	return command, nil
 }
 
-// aim gives the command our kubeconfigs behind a file that holds only our context's name, and so no credential.
-func aim(c *cluster.Cluster) (environment []string, remove func() error, err error) {
+// aim gives the command our kubeconfigs behind a file that holds only our context's name, and so no credential. dir holds that file.
+func aim(c *cluster.Cluster) (environment []string, dir string, err error) {
 	if c.Context == "" {
-		return nil, func() error { return nil }, nil // in a pod
+		return nil, "", nil // in a pod
 	}
-	dir, err := os.MkdirTemp("", "upgradecheck-context-")
+	dir, err = os.MkdirTemp("", "upgradecheck-context-")
 	if err != nil {
-		return nil, nil, err
+		return nil, "", err
 	}
-	remove = func() error { return os.RemoveAll(dir) }
 	files := []string{filepath.Join(dir, "kubeconfig")}
 	for _, name := range c.Kubeconfigs {
 		if absolute, err := filepath.Abs(name); err == nil {
@@ -94,9 +101,9 @@ func aim(c *cluster.Cluster) (environment []string, remove func() error, err err
 		}
 	}
 	if err := clientcmd.WriteToFile(clientcmdapi.Config{CurrentContext: c.Context}, files[0]); err != nil {
-		return nil, nil, errors.Join(err, remove())
+		return nil, "", errors.Join(err, os.RemoveAll(dir))
 	}
-	return []string{"KUBECONFIG=" + strings.Join(files, string(os.PathListSeparator))}, remove, nil
+	return []string{"KUBECONFIG=" + strings.Join(files, string(os.PathListSeparator))}, dir, nil
 }
 
 // Stop ends the command and all that it started, unless it has ended by itself. It says whether it had to.
@@ -113,7 +120,7 @@ func (c *Command) Stop(why recording.EndReason) bool {
 	// A process that sudo has put beyond our signals must not hold the reports up.
 	select {
 	case <-c.done:
-	case <-time.After(2 * c.cmd.WaitDelay):
+	case <-time.After(2 * lastOutput):
 	}
 	return true
 }

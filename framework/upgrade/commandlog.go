@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 
 	"github.com/upgradecheck/upgradecheck/framework/internal/messages"
 	"github.com/upgradecheck/upgradecheck/framework/internal/words"
@@ -18,14 +19,17 @@ const (
 
 // commandLog redacts a command's output line by line, and remembers the end of it.
 type commandLog struct {
-	out     io.Writer
-	partial []byte
-	inKey   bool
-	tail    []string
+	mu       sync.Mutex
+	out      io.Writer
+	partial  []byte
+	redactor recording.LineRedactor
+	tail     []string
 }
 
 // Write never fails: a full disk is no reason to break an upgrade off with SIGPIPE.
 func (l *commandLog) Write(p []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	for part := range bytes.Lines(p) {
 		if l.partial = append(l.partial, part...); bytes.HasSuffix(part, []byte("\n")) || len(l.partial) > longestLine {
 			l.flush()
@@ -35,14 +39,12 @@ func (l *commandLog) Write(p []byte) (int, error) {
 }
 
 func (l *commandLog) flush() {
-	line, skip := strings.TrimRight(string(l.partial), "\r\n"), l.inKey
-	if l.partial = l.partial[:0]; strings.Contains(line, "PRIVATE KEY-----") {
-		l.inKey = !strings.Contains(line, "-----END")
-	}
-	if skip {
+	line, keep := l.redactor.Redact(strings.TrimRight(string(l.partial), "\r\n"))
+	l.partial = l.partial[:0]
+	if !keep {
 		return
 	}
-	line = words.Plain(recording.RedactText(line))
+	line = words.Plain(line)
 	fmt.Fprintln(l.out, line)
 	// A stack trace would push the error that it belongs to out of the tail.
 	if messages.StackFrame(line) {
@@ -52,6 +54,8 @@ func (l *commandLog) flush() {
 }
 
 func (l *commandLog) finish() (tail string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	if len(l.partial) > 0 {
 		l.flush()
 	}

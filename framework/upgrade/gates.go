@@ -34,8 +34,11 @@ func GatePermissions() []cluster.Permission {
 	}
 }
 
-// PendingGates are those of the cluster's current minor version that are not acknowledged. A patch update has none.
+// PendingGates are those of the cluster's current minor version that are not acknowledged. A patch update has none, and a forced one passes them all.
 func (r *Request) PendingGates(ctx context.Context, c *cluster.Cluster) (pending []Gate, err error) {
+	if r.Update.Force {
+		return nil, nil
+	}
 	from, err := semver.Parse(r.From.Version)
 	if err != nil {
 		return nil, fmt.Errorf("the cluster's version %q: %w", r.From.Version, err)

@@ -110,6 +110,12 @@ func Refusing(cv *configv1.ClusterVersion) (configv1.ClusterOperatorStatusCondit
 	return configv1.ClusterOperatorStatusCondition{}, false
 }
 
+// Refuses says whether ClusterVersion refuses one release in particular. A refusal stays while a later request is being retrieved.
+func Refuses(cv *configv1.ClusterVersion, release timeline.Release) bool {
+	refusal, refusing := Refusing(cv)
+	return refusing && (refusal.Type != "ReleaseAccepted" || names(refusal.Message, release))
+}
+
 func names(message string, release timeline.Release) bool {
 	if release.Image != "" {
 		return strings.Contains(message, release.Image)

@@ -159,6 +159,7 @@ func (c *Collector) listAll(ctx context.Context, out *recording.Writer) ([]*watc
 		return nil, err
 	}
 	var watchers []*watcher
+	secrets := &podSecrets{}
 	for _, kind := range recording.Kinds() {
 		if !c.cluster.Serves(kind.Kind) {
 			out.Append(recording.Entry{Type: recording.TypeListed, Listed: &recording.Listed{Kind: kind.Kind, Absent: true}})
@@ -168,11 +169,23 @@ func (c *Collector) listAll(ctx context.Context, out *recording.Writer) ([]*watc
 		if err != nil {
 			return nil, err
 		}
-		watchers = append(watchers, &watcher{kind: kind, client: client, out: out, pingEvery: pingEvery, known: c.known[kind.Kind]})
+		w := &watcher{kind: kind, client: client, out: out, pingEvery: pingEvery, known: c.known[kind.Kind]}
+		if kind.Kind == "Pod" || kind.Kind == "Event" {
+			w.secrets = secrets
+		}
+		watchers = append(watchers, w)
 	}
 	group, listing := errgroup.WithContext(ctx)
+	podsListed := make(chan struct{})
 	for _, w := range watchers {
 		group.Go(func() error {
+			// Events are masked with the pods' secrets, so those have to be known first.
+			switch w.kind.Kind {
+			case "Pod":
+				defer close(podsListed)
+			case "Event":
+				<-podsListed
+			}
 			if err := w.list(listing); err != nil {
 				return fmt.Errorf("listing %s: %w", w.kind.Resource, err)
 			}

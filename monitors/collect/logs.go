@@ -62,7 +62,7 @@ func podLogs(ctx context.Context, c *cluster.Cluster, name types.NamespacedName)
 			if err != nil {
 				log.Error = recording.RedactText(err.Error())
 			} else {
-				log.Text = recording.RedactOutput(string(text), pod.Spec)
+				log.Text = recording.SecretsOf(pod.Spec).Redact(string(text))
 			}
 			logs = append(logs, log)
 		}

@@ -37,6 +37,8 @@ type watcher struct {
 	kind   recording.Kind
 	client rest.Interface
 	out    *recording.Writer
+	// secrets is shared by the watchers of pods and events, and nil for the others.
+	secrets *podSecrets
 	// configMapLock is set for the watcher of the ConfigMap that is recorded as a Lease.
 	configMapLock bool
 	// nodeLeases is set for the watcher of the nodes' heartbeats, which the other watcher of Leases leaves out.
@@ -116,6 +118,9 @@ func (w *watcher) prepare(object recording.Object) recording.Object {
 	}
 	object.GetObjectKind().SetGroupVersionKind(w.kind.GroupVersionKind)
 	object.SetResourceVersion("")
+	if w.secrets != nil {
+		w.secrets.apply(object)
+	}
 	recording.Redact(object)
 	return object
 }

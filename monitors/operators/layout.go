@@ -1,6 +1,7 @@
 package operators
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -42,6 +43,9 @@ func claimed(namespace string) bool {
 	}
 	return !strings.HasPrefix(namespace, "openshift-")
 }
+
+// Known lists the operators of OpenShift's releases.
+func Known() []string { return slices.Sorted(maps.Keys(layouts)) }
 
 // OwnerOf names the operator that a Deployment runs, or is "".
 func OwnerOf(namespace, deployment string) string {

@@ -14,6 +14,7 @@ import (
 	"github.com/onsi/gomega"
 
 	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/interrupt"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
@@ -148,13 +149,28 @@ func resultOf(spec types.SpecReport) invariant.Result {
 // ginkgoState guards Ginkgo's and Gomega's globals.
 var ginkgoState sync.Mutex
 
+// interruptedReason is how Ginkgo's report tells of a signal.
+const interruptedReason = "Interrupted by User"
+
 type noTest struct{}
 
 func (noTest) Fail() {}
 
+// execute starts over if a signal reached Ginkgo, whose handler skips the remaining specs. The specs are pure, so that changes no result.
 func (s Suite) execute(labelFilter string, preview bool) []types.SpecReport {
 	ginkgoState.Lock()
 	defer ginkgoState.Unlock()
+	defer interrupt.Reclaim()
+	for {
+		report := s.executeOnce(labelFilter, preview)
+		interrupted := slices.Contains(report.SpecialSuiteFailureReasons, interruptedReason)
+		if preview || !interrupted {
+			return report.SpecReports.WithLeafNodeType(types.NodeTypeIt)
+		}
+	}
+}
+
+func (s Suite) executeOnce(labelFilter string, preview bool) types.Report {
 	globals.Reset()
 	gomega.RegisterFailHandler(ginkgo.Fail)
 	formatter.ColorableStdOut = io.Discard // our own reports replace Ginkgo's
@@ -162,12 +178,13 @@ func (s Suite) execute(labelFilter string, preview bool) []types.SpecReport {
 	suite, reporter := types.NewDefaultSuiteConfig(), types.NewDefaultReporterConfig()
 	suite.LabelFilter, suite.Timeout = labelFilter, 0
 	ginkgo.Describe("Cluster upgrade", ginkgo.Ordered, ginkgo.ContinueOnFailure, s.describe)
-	var report types.Report
 	if preview {
-		report = ginkgo.PreviewSpecs("Cluster upgrade", suite, reporter)
-	} else {
-		ginkgo.ReportAfterSuite("results", func(r types.Report) { report = r })
-		ginkgo.RunSpecs(noTest{}, "Cluster upgrade", suite, reporter)
+		return ginkgo.PreviewSpecs("Cluster upgrade", suite, reporter)
 	}
-	return report.SpecReports.WithLeafNodeType(types.NodeTypeIt)
+	// Ginkgo has asked for the signals just before this. If one has come already, it may not even get to the report.
+	ginkgo.ReportBeforeSuite(func(types.Report) { interrupt.Reclaim() })
+	report := types.Report{SpecialSuiteFailureReasons: []string{interruptedReason}}
+	ginkgo.ReportAfterSuite("results", func(r types.Report) { report = r })
+	ginkgo.RunSpecs(noTest{}, "Cluster upgrade", suite, reporter)
+	return report
 }

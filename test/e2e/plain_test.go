@@ -76,7 +76,7 @@ func anImpossibleBudgetIsNamedWhenTheCommandStops(l *standingLab) {
 	namesTheBudget := func(p *process, how string) {
 		t.Helper()
 		p.exits(1).wantCauses(diagnose.BudgetImpossible).wantCheck("command succeeds", invariant.Fail, how)
-		if cause := p.report().Causes[0]; cause.Subject.Name != plantedBudget() || !strings.Contains(cause.Remedy, "kubectl -n") || cause.Healed {
+		if cause := p.report().Causes[0]; cause.Subject.Name != plantedBudget() || !strings.Contains(cause.Remedy, "kubectl --kubeconfig "+l.kubeconfig()+" -n") || cause.Healed {
 			t.Errorf("%+v", cause)
 		}
 		p.keepsPromises()
@@ -84,7 +84,7 @@ func anImpossibleBudgetIsNamedWhenTheCommandStops(l *standingLab) {
 	}
 	namesTheBudget(l.start("run", "--upgrade-command", "DRAIN_TIMEOUT=20s "+l.upgradeScript()), "exit status 1")
 	tight := writeFile(t, "config.yaml", string(must(lab.Config(lab.Options{Scenarios: []string{"budget-impossible"}}))))
-	namesTheBudget(l.start("run", "--upgrade-command", l.upgradeScript(), "--config", tight), "nothing has progressed")
+	namesTheBudget(l.start("run", "--upgrade-command", l.upgradeScript(), "--config", tight, "--stall-timeout", "40s"), "nothing has progressed")
 }
 
 func aCommandThatHangsIsEndedWithItsChildren(l *standingLab) {

@@ -29,7 +29,7 @@ func TestCausesClearWhenTheirRemediesAreApplied(t *testing.T) {
 	}
 	_, remedy, _ := strings.Cut(run.says("cause=OperatorStatusStale").says("restarts only the operator").stderr.String(), "Try:    ")
 	var namespace, name string
-	if _, err := fmt.Sscanf(remedy, "oc -n %s delete pod %s", &namespace, &name); err != nil {
+	if _, err := fmt.Sscanf(remedy, "oc --kubeconfig "+l.kubeconfig()+" -n %s delete pod %s", &namespace, &name); err != nil {
 		t.Fatalf("%q: %v", remedy, err)
 	}
 	// The run names the cause before the lab's stall timeout has passed, and only then is a snapshot stuck.

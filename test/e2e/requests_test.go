@@ -102,6 +102,7 @@ func aRefusedRequestIsWithdrawnAndAnAcceptedOneIsNot(l *standingLab) {
 		t.Fatalf("the request stays armed: %+v", got)
 	}
 	l.start("run", "--to-image", l.target, "--fail-fast", "--keep-request").exits(1).says("stays in place")
+	l.start("cleanup").exits(0).says("is still armed").says("oc --kubeconfig " + l.kubeconfig() + " adm upgrade --clear")
 	unknown := "example.com/release@sha256:" + strings.Repeat("0", 64)
 	second := l.start("run", "--to-image", unknown).says("cause=PayloadUnverified")
 	interrupt(second).exits(1).says("back as it was")

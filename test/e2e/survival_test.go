@@ -140,17 +140,22 @@ func runnersAreKilledSuspendedOrOutOfDisk(l *standingLab) {
 	start(t, "explain", limited.artifacts()).exits(3)
 }
 
+// onDisk gives the run a tmpfs with these mount options for its artifacts.
+func (p *process) onDisk(options string) *process {
+	if os.Geteuid() != 0 {
+		lacking(p.t, "root")
+	}
+	needs(p.t, "unshare")
+	p.cmd.Path = must(exec.LookPath("unshare"))
+	p.cmd.Args = append([]string{"unshare", "--mount", "sh", "-ec", `mount -t tmpfs -o $0 tmpfs "$ARTIFACT_DIR"; exec "$@"`, options}, p.cmd.Args...)
+	return p.withEnv("ARTIFACT_DIR=" + p.t.TempDir())
+}
+
 func aFullDiskIsRefusedBeforeTheUpgradeStarts(l *standingLab) {
 	t := l.t
-	if os.Geteuid() != 0 {
-		lacking(t, "root")
-	}
-	needs(t, "unshare")
 	for options, want := range map[string]string{"size=1m": "a run needs at least", "ro": "read-only file system"} {
-		p, dir := l.prepare("run", "--upgrade-command", "touch started"), t.TempDir()
-		p.cmd.Path = must(exec.LookPath("unshare"))
-		p.cmd.Args = append([]string{"unshare", "--mount", "sh", "-ec", `mount -t tmpfs -o $0 tmpfs "$ARTIFACT_DIR"; exec "$@"`, options}, p.cmd.Args...)
-		if p.withEnv("ARTIFACT_DIR=" + dir).start().exits(2).says(want); len(must(os.ReadDir(p.dir))) > 0 {
+		p := l.prepare("run", "--upgrade-command", "touch started").onDisk(options)
+		if p.start().exits(2).says(want); len(must(os.ReadDir(p.dir))) > 0 {
 			t.Error("the command was started")
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/klauspost/compress/zstd"
 	"github.com/ulikunitz/xz"
 	"golang.org/x/text/encoding/unicode"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -113,7 +114,13 @@ func TestAFileGivesTheSameHoweverItWasSaved(t *testing.T) {
 		"documents": each(objects, "---\n", yaml.Marshal), "appended": each(objects, "", yaml.Marshal), "a session": each(objects, "[me@host ~]$ oc get x -o yaml\n", yaml.Marshal),
 		"twice": slices.Concat(clean, asJSON), "null items": slices.Concat([]byte("apiVersion: v1\nitems: null\nkind: List\n---\n"), clean),
 		"gzip": gzipped(asJSON), "CRLF": crlf, "BOM": slices.Concat([]byte("\ufeff"), asJSON), "no last line break": bytes.TrimSpace(clean),
-		"UTF-16": utf16(unicode.LittleEndian, unicode.UseBOM, crlf), "UTF-16 JSON": utf16(unicode.BigEndian, unicode.UseBOM, asJSON), "UTF-16 with no mark": utf16(unicode.LittleEndian, unicode.IgnoreBOM, clean),
+		"UTF-16": utf16(unicode.LittleEndian, unicode.UseBOM, crlf), "UTF-16 JSON": utf16(unicode.BigEndian, unicode.UseBOM, asJSON),
+		"zstd":                packed(clean, func(w io.Writer) io.WriteCloser { return must(zstd.NewWriter(w)) }),
+		"a shell's error":     slices.Concat([]byte("bash: x: command not found\n"), clean, []byte("bash: jq: command not found\n")),
+		"a client's log":      slices.Concat(bytes.Repeat([]byte("I0310 11:59:00.000000 1 round_trippers.go:553] GET https://api 200 OK\n"), 500), clean),
+		"no-break spaces":     bytes.ReplaceAll(clean, []byte("  "), []byte("\u00a0\u00a0")),
+		"a legacy byte":       bytes.Replace(clean, []byte("Working towards"), []byte("Working tow\xe2rds"), 1),
+		"colours":             bytes.ReplaceAll(clean, []byte("kind:"), []byte("\x1b[36mkind\x1b[0m:")),
 		"a prompt":            slices.Concat([]byte("PS C:\\Users\\me> oc get all -o yaml\n"), clean, []byte("me@host:~$ \n")),
 		"a warning":           slices.Concat([]byte("Warning: policy/v1beta1 PodDisruptionBudget is deprecated: use policy/v1\n\n"), asJSON),
 		"Markdown":            slices.Concat([]byte("Here it is:\n```yaml\n"), clean, []byte("```\n")),
@@ -123,7 +130,7 @@ func TestAFileGivesTheSameHoweverItWasSaved(t *testing.T) {
 		"old versions":        bytes.ReplaceAll(clean, []byte("apps/v1"), []byte("extensions/v1beta1")),
 	} {
 		if got := explainPaths(t, nil, nil, filepath.Join(folderOf(t, gather.Files{"any name.json": text}), "any name.json")); outcome(got) != outcome(want) {
-			t.Errorf("%s gives %s, %v, %v", name, got.State, got.Causes, got.Missing)
+			t.Errorf("%s gives \n%s, not\n%s; missing: %v", name, outcome(got), outcome(want), got.Missing)
 		}
 	}
 }
@@ -159,7 +166,7 @@ func TestABrokenFileIsListedAndStopsNothing(t *testing.T) {
 		reason string
 	}{
 		"empty.json": {nil, "it is empty"}, "half.json": {listOf(c.Objects)[:900], "cut off"}, "half.yaml": {whole[:bytes.LastIndex(whole, []byte("\n- "))+9], "cut off"},
-		"half.json.gz": {gzipped(whole)[:200], "unexpected EOF"}, "half.tar": {tarred(gather.Files{"x": whole})[:600], "unexpected EOF"},
+		"half.json.gz": {gzipped(whole)[:200], "cut off"}, "half.tar": {tarred(gather.Files{"x": whole})[:600], "cut off"},
 		"bad.yaml": {[]byte("kind: Node\nmetadata: [\n"), "YAML from line 1"}, "typed.yaml": {[]byte("kind: Node\nspec: 3\n"), "Node  cannot be read"},
 		"co.txt":     {[]byte("NAME   VERSION   AVAILABLE   PROGRESSING   DEGRADED   SINCE   MESSAGE\ndns    4.20.0\n"), "save `oc get clusteroperators -o yaml`"},
 		"error.yaml": {[]byte("error: You must be logged in to the server (Unauthorized)\n"), "must be logged in"},

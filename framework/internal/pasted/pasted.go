@@ -3,39 +3,33 @@ package pasted
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"regexp"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/upgradecheck/upgradecheck/framework/internal/words"
 )
 
-// UTF8 decodes a stream that begins with head. UTF-16, which a PowerShell
-// redirect writes, is known by its byte-order mark or by its zero bytes.
-func UTF8(head []byte, stream io.Reader) io.Reader {
-	switch {
-	case len(head) < 4:
-	case head[0] >= 0xEF:
-		return transform.NewReader(stream, unicode.BOMOverride(transform.Nop))
-	case head[0] != 0 && head[1] == 0 && head[2] != 0 && head[3] == 0:
-		return transform.NewReader(stream, unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder())
-	case head[0] == 0 && head[1] != 0 && head[2] == 0 && head[3] != 0:
-		return transform.NewReader(stream, unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder())
-	}
-	return stream
+// Text decodes UTF-8, and UTF-16 with a byte-order mark, which PowerShell writes. A byte that is neither becomes U+FFFD.
+func Text(stream io.Reader) io.Reader {
+	return transform.NewReader(stream, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
 }
 
-var colour = regexp.MustCompile(`\x1b\[[0-9;?]*[a-zA-Z]`)
+// ErrZeroBytes is the error for text that has any.
+var ErrZeroBytes = errors.New("it has zero bytes, as an unfinished download does, and UTF-16 that was appended or has no byte-order mark; save it as UTF-8")
 
-// Clean takes out carriage returns, a terminal's colours, and the byte-order marks of files that were joined.
+// Clean takes out carriage returns, a terminal's colours, a web page's no-break spaces, and the byte-order marks of files that were joined.
 func Clean(text []byte) []byte {
-	for _, pair := range [][2]string{{"\r\n", "\n"}, {"\n\ufeff", "\n"}} {
+	for _, pair := range [][2]string{{"\r\n", "\n"}, {"\n\ufeff", "\n"}, {"\u00a0", " "}} {
 		if bytes.Contains(text, []byte(pair[0])) {
 			text = bytes.ReplaceAll(text, []byte(pair[0]), []byte(pair[1]))
 		}
 	}
-	if bytes.IndexByte(text, 0x1b) >= 0 {
-		text = colour.ReplaceAll(text, nil)
+	if bytes.IndexByte(text, words.Escape) >= 0 {
+		text = []byte(words.StripEscapes(string(text)))
 	}
 	return text
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
 )
 
 // Duration is short and keeps about three figures: 0.4s, 12.3s, 2m21s, 1h05m.
@@ -53,14 +55,32 @@ const excerptLimit = 400
 
 // Excerpt puts cluster text on one line, and cuts the middle out of a long one.
 func Excerpt(text string) string {
-	runes := []rune(strings.Join(strings.Fields(Plain(text)), " "))
+	runes := []rune(strings.Join(strings.Fields(Inert(text)), " "))
 	if len(runes) > excerptLimit {
 		return string(runes[:excerptLimit/2]) + " … " + string(runes[len(runes)-excerptLimit/2:])
 	}
 	return string(runes)
 }
 
-var escapeSequence = regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))`)
+// Escape begins each of a terminal's escape sequences.
+const Escape = '\x1b'
+
+// StripEscapes goes line by line, so that a sequence with no end takes no more than its own line with it.
+func StripEscapes(text string) string {
+	if !strings.ContainsRune(text, Escape) {
+		return text
+	}
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if strings.ContainsRune(line, Escape) {
+			lines[i] = ansi.Strip(line)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Inert keeps text that is not ours from reading as a cause to a search.
+func Inert(text string) string { return strings.ReplaceAll(Plain(text), "cause=", "cause =") }
 
 // Plain makes text safe for a terminal and legal in XML. It keeps newlines and tabs.
 func Plain(text string) string {
@@ -74,17 +94,21 @@ func Plain(text string) string {
 			return unicode.ReplacementChar
 		}
 		return r
-	}, escapeSequence.ReplaceAllString(text, ""))
+	}, StripEscapes(text))
 }
 
 var shellSafe = regexp.MustCompile(`^[\w@%+=:,./][\w@%+=:,./-]*$`)
 
 // Command fills the %s of a command line with arguments, each quoted as one shell word.
+// Quotes do not keep a program from taking an argument for an option, and no object's name begins with a dash.
 func Command(format string, args ...string) string {
 	quoted := make([]any, len(args))
 	for i, arg := range args {
+		if strings.HasPrefix(Excerpt(arg), "-") {
+			arg = "INVALID-NAME"
+		}
 		if !shellSafe.MatchString(arg) {
-			arg = "'" + strings.ReplaceAll(Excerpt(arg), "'", `'\''`) + "'"
+			arg = "'" + strings.ReplaceAll(strings.ReplaceAll(Inert(arg), "\n", " "), "'", `'\''`) + "'"
 		}
 		quoted[i] = arg
 	}

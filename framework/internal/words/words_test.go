@@ -27,7 +27,7 @@ func TestList(t *testing.T) {
 }
 
 func TestPlainSendsNothingToATerminal(t *testing.T) {
-	if got, want := Plain("\x1b[31mred\x1b[0m\x1b]0;title\x07\r\n\ta\x00\x9b\u202e\x1b"), "red\n\ta����"; got != want {
+	if got, want := Plain("\x1b[31mred\x1b[0m\x1b]0;title\x07\r\n\ta\x00\x9b\u202e\x1b"), "red\n\ta��"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -38,5 +38,20 @@ func TestCommandKeepsEachArgumentOneWord(t *testing.T) {
 		if err != nil || string(got) != argument+"." {
 			t.Errorf("%q came through as %q (%v)", argument, got, err)
 		}
+	}
+}
+
+func TestNoArgumentBecomesAnOptionAndNoTextACause(t *testing.T) {
+	if got := Command("delete pod %s", "--all"); got != "delete pod INVALID-NAME" {
+		t.Error(got)
+	}
+	if got := Inert("a\ncause\x1b[0m=Forged"); got != "a\ncause =Forged" {
+		t.Error(got)
+	}
+}
+
+func TestAnEscapeWithNoEndTakesOnlyItsLine(t *testing.T) {
+	if got := StripEscapes("a\x1b]0;title\nb"); got != "a\nb" {
+		t.Errorf("%q", got)
 	}
 }

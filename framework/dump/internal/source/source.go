@@ -3,10 +3,9 @@
 package source
 
 import (
-	"archive/tar"
-	"archive/zip"
 	"bufio"
 	"bytes"
+	"compress/bzip2"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -15,8 +14,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 
+	"github.com/klauspost/compress/zstd"
 	"github.com/ulikunitz/xz"
 
 	"github.com/upgradecheck/upgradecheck/framework/internal/pasted"
@@ -45,6 +46,9 @@ type File struct {
 	// Size is a guess at its length, for a buffer.
 	Size int64
 	*bufio.Reader
+
+	// leadsOutside is set for a link that may be to a folder which the walk does not reach.
+	leadsOutside bool
 }
 
 // HeadSize is how much of a File can be peeked at.
@@ -83,8 +87,23 @@ func (w *Walker) Walk(root string) error {
 		case entry.IsDir():
 			return w.count(0)
 		}
+		file.leadsOutside = entry.Type()&fs.ModeSymlink != 0 && linksToOtherFolder(root, name)
 		return w.entry(file, entry.Type(), 0, func() error { return w.open(filepath.Join(root, name), file) })
 	})
+}
+
+// linksToOtherFolder says whether a link leads to a folder that is not under root.
+func linksToOtherFolder(root, name string) bool {
+	target, targetErr := filepath.EvalSymlinks(filepath.Join(root, name))
+	top, topErr := filepath.EvalSymlinks(root)
+	info, statErr := os.Stat(target)
+	if errors.Join(targetErr, topErr, statErr) != nil || !info.IsDir() {
+		return false
+	}
+	target, _ = filepath.Abs(target) // neither fails while there is a working folder
+	top, _ = filepath.Abs(top)
+	relative, err := filepath.Rel(top, target)
+	return err != nil || !filepath.IsLocal(relative)
 }
 
 // WalkStream takes what can be read only once.
@@ -116,6 +135,9 @@ func (w *Walker) tooLarge() error {
 	return Refusal(fmt.Sprintf("it unpacks to more than %d MiB, which is over the limit", w.Unpacked>>20))
 }
 
+// dumpName is that of a file which may hold objects.
+var dumpName = regexp.MustCompile(`\.(?:ya?ml|jsonl?|tar|tgz|zip)(?:\.(?:gz|xz|bz2|zst))?$`)
+
 func (w *Walker) entry(file File, mode fs.FileMode, declared int64, read func() error) error {
 	switch err := w.count(declared); {
 	case err != nil:
@@ -123,8 +145,8 @@ func (w *Walker) entry(file File, mode fs.FileMode, declared int64, read func() 
 	case mode.IsDir() || strings.HasPrefix(path.Base(file.Path), "._") || !w.Wants(file.Path):
 		return nil
 	case !mode.IsRegular():
-		if extension := path.Ext(file.Path); extension == ".yaml" || extension == ".json" {
-			w.Broken(file.Path, errors.New("it is a link or a device, which is not followed"))
+		if file.leadsOutside || dumpName.MatchString(file.Path) {
+			w.Broken(file.Path, errors.New("it is a link or a device, which is not followed; name what it leads to as a path of its own"))
 		}
 		return nil
 	}
@@ -160,94 +182,54 @@ func (w *Walker) read(file File, stream io.Reader, depth int) error {
 	}
 	buffered, release := w.buffer(stream)
 	defer release()
-	head, err := buffered.Peek(512)
+	head, err := buffered.Peek(tarBlock)
+	// A stream that is cut off says so again at its next read.
+	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+		return w.broke(file.Path, err)
+	}
+	unpacked, err := decompress(head, buffered)
 	switch {
-	case err != nil && !errors.Is(err, io.EOF):
-	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
-		var unpacked io.Reader
-		if unpacked, err = gzip.NewReader(buffered); err == nil {
-			return w.read(file, &meter{unpacked, w}, depth+1)
-		}
-	case bytes.HasPrefix(head, []byte("\xfd7zXZ\x00")):
-		var unpacked io.Reader
-		if unpacked, err = xz.NewReader(buffered); err == nil {
-			return w.read(file, &meter{unpacked, w}, depth+1)
-		}
+	case err != nil:
+		err = damaged(err)
+	case unpacked != nil:
+		defer unpacked.Close()
+		return w.read(file, &meter{unpacked, w}, depth+1)
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
 		err = w.readZip(file, stream, buffered, depth)
-	case len(head) == 512 && string(head[257:262]) == "ustar":
-		err = w.readTar(file, buffered, depth)
-	case bytes.HasPrefix(head, []byte("BZh9")) || bytes.HasPrefix(head, []byte("\x28\xb5\x2f\xfd")) || bytes.HasPrefix(head, []byte("7z\xbc\xaf")) || bytes.HasPrefix(head, []byte("Rar!\x1a")):
-		err = errors.New("it is packed in a format other than tar, gzip, xz or zip; unpack it first")
+	case len(head) == tarBlock && string(head[257:262]) == "ustar":
+		err = w.readTars(file, buffered, depth)
+	case bytes.HasPrefix(head, []byte("7z\xbc\xaf")) || bytes.HasPrefix(head, []byte("Rar!\x1a")):
+		err = errors.New("it is packed with 7-Zip or RAR; unpack it first")
 	default:
-		file.Reader = buffered
-		if text := pasted.UTF8(head, buffered); text != io.Reader(buffered) {
-			file.Reader = bufio.NewReaderSize(text, HeadSize)
-		}
+		text, release := w.buffer(pasted.Text(buffered))
+		defer release()
+		file.Reader = text
 		err = w.Visit(file)
 	}
 	return w.broke(file.Path, err)
 }
 
-// inside keeps ".." from making a name look as if it lay elsewhere.
-func inside(archive File, name string, size int64) File {
-	return File{Path: archive.Path + path.Clean("/"+strings.ReplaceAll(name, `\`, "/")), Size: size}
-}
+// largestWindow is the memory that a zstd stream may ask for. It is that of `zstd --long`.
+const largestWindow = 128 << 20
 
-func (w *Walker) readTar(archive File, stream io.Reader, depth int) error {
-	entries := tar.NewReader(stream)
-	for {
-		header, err := entries.Next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil && !errors.Is(err, tar.ErrInsecurePath) {
-			return fmt.Errorf("the archive is cut off or damaged: %w", err)
-		}
-		file, mode := inside(archive, header.Name, header.Size), header.FileInfo().Mode()
-		if header.Typeflag == tar.TypeLink || header.Typeflag == tar.TypeXGlobalHeader {
-			mode = fs.ModeSymlink
-		}
-		if err := w.entry(file, mode, header.Size, func() error { return w.read(file, entries, depth+1) }); err != nil {
-			return err
-		}
-	}
-}
-
-// readZip needs the index at the archive's end, so one that is not a file of its own is held in memory.
-func (w *Walker) readZip(archive File, stream, buffered io.Reader, depth int) error {
-	at, seekable := stream.(io.ReaderAt)
-	if !seekable || archive.Size == 0 {
-		content, err := ReadAll(buffered, archive.Size, w.File)
+// decompress is nil for a stream that is not compressed.
+func decompress(head []byte, stream io.Reader) (io.ReadCloser, error) {
+	switch {
+	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
+		return gzip.NewReader(stream)
+	case bytes.HasPrefix(head, []byte("\xfd7zXZ\x00")):
+		unpacked, err := xz.NewReader(stream)
+		return io.NopCloser(unpacked), err
+	case bytes.HasPrefix(head, []byte("BZh")) && bytes.HasPrefix(head[min(4, len(head)):], []byte("1AY")):
+		return io.NopCloser(bzip2.NewReader(stream)), nil
+	case bytes.HasPrefix(head, []byte("\x28\xb5\x2f\xfd")):
+		unpacked, err := zstd.NewReader(stream, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(largestWindow))
 		if err != nil {
-			return err
+			return nil, err
 		}
-		at, archive.Size = bytes.NewReader(content), int64(len(content))
+		return unpacked.IOReadCloser(), nil
 	}
-	index, err := zip.NewReader(at, archive.Size)
-	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-		return fmt.Errorf("the archive is cut off or damaged: %w", err)
-	}
-	var declared int64
-	for _, packed := range index.File {
-		if declared += int64(min(packed.UncompressedSize64, 1<<60)); declared > w.Unpacked-w.unpacked {
-			return w.tooLarge()
-		}
-	}
-	for _, packed := range index.File {
-		file := inside(archive, packed.Name, int64(packed.UncompressedSize64))
-		if err := w.entry(file, packed.Mode(), 0, func() error {
-			opened, err := packed.Open()
-			if err != nil {
-				return w.broke(file.Path, err)
-			}
-			defer opened.Close()
-			return w.read(file, &meter{opened, w}, depth+1)
-		}); err != nil {
-			return err
-		}
-	}
-	return nil
+	return nil, nil
 }
 
 // meter counts what a decompressor gives, since a declared size may be a lie.
@@ -264,18 +246,28 @@ func (m *meter) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// ReadAll reads a stream of about size bytes, unless it has more than limit.
+// ReadAll reads a stream of about size bytes, unless it has more than limit. After any other error it returns what it got.
 func ReadAll(stream io.Reader, size, limit int64) ([]byte, error) {
 	tooLarge := fmt.Errorf("it has more than %d MiB, which is over the limit for one file", limit>>20)
 	if size > limit {
 		return nil, tooLarge
 	}
-	content := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	if _, err := content.ReadFrom(io.LimitReader(stream, limit+1)); err != nil {
-		return nil, err
+	// One buffer that doubles would take several times the limit before the limit is reached.
+	const largestPart = 16 << 20
+	var parts [][]byte
+	var total int64
+	for partSize := size + bytes.MinRead; ; partSize = min(total, largestPart) {
+		part := bytes.NewBuffer(make([]byte, 0, partSize+bytes.MinRead))
+		n, err := part.ReadFrom(io.LimitReader(stream, partSize))
+		parts = append(parts, part.Bytes())
+		total += n
+		switch {
+		case total > limit:
+			return nil, tooLarge
+		case n < partSize && len(parts) == 1:
+			return parts[0], err
+		case n < partSize || err != nil:
+			return bytes.Join(parts, nil), err
+		}
 	}
-	if int64(content.Len()) > limit {
-		return nil, tooLarge
-	}
-	return content.Bytes(), nil
 }

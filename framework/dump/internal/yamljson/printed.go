@@ -34,7 +34,7 @@ func ordinary(text []byte) bool {
 		switch c := text[i]; {
 		case c >= utf8.RuneSelf:
 			r, size := utf8.DecodeRune(text[i:])
-			if r < 0xA0 || r == 0x2028 || r == 0x2029 || r == 0xFEFF || (r >= utf8.RuneError && r <= 0xFFFF) {
+			if r < 0xA0 || r == 0x2028 || r == 0x2029 || r == 0xFEFF || size == 1 || r == 0xFFFE || r == 0xFFFF {
 				return false
 			}
 			i += size - 1

@@ -4,6 +4,8 @@
 package yamljson
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 
 	yamlv3 "go.yaml.in/yaml/v3"
@@ -15,12 +17,17 @@ const (
 	MaxDepth = 200
 	// MaxAliased is how many bytes its aliases may add.
 	MaxAliased = 16 << 20
+	// MaxValues bounds a document that is left to the library, which takes about half a kilobyte for each.
+	MaxValues = 500_000
 )
 
 // Convert converts one document.
 func Convert(document []byte) ([]byte, error) {
 	if converted, ok := convertPrinted(document); ok {
 		return converted, nil
+	}
+	if separators(document) > MaxValues {
+		return nil, fmt.Errorf("it has more than %d values in a style that kubectl does not print, which is over the limit; save it as JSON", MaxValues)
 	}
 	var root yamlv3.Node
 	if err := yamlv3.Unmarshal(document, &root); err != nil {
@@ -31,6 +38,16 @@ func Convert(document []byte) ([]byte, error) {
 	}
 	return yaml.YAMLToJSON(document)
 }
+
+// separators is an upper bound on a document's values, found without parsing it.
+func separators(document []byte) (count int) {
+	for _, separator := range []string{"\n", ",", "[", "{", ": ", "- ", "? "} {
+		count += bytes.Count(document, []byte(separator))
+	}
+	return count
+}
+
+var errNoItem = errors.New("it is not one item of a list")
 
 // sizer finds how large a document is with its aliases expanded, without expanding them.
 type sizer struct {
