@@ -32,11 +32,11 @@ func compareVersions(a, b Instance) int {
 	return cmp.Or(cmp.Compare(a.minor(), b.minor()), cmp.Compare(a.parsed.Patch(), b.parsed.Patch()))
 }
 
-// Instances lists those at the end of a timeline. One whose version is not of the form 1.x is left out.
+// Instances lists those at the end of a timeline. One whose version is not of the form 1.x.y is left out, since an image may have a tag of its builder's own.
 func Instances(t *timeline.Timeline) (all []Instance) {
 	add := func(instance Instance) {
 		parsed, err := version.ParseGeneric(instance.Version)
-		if err == nil && parsed.Major() == 1 {
+		if err == nil && parsed.Major() == 1 && len(parsed.Components()) >= 3 {
 			instance.parsed = parsed
 			all = append(all, instance)
 		}
