@@ -50,9 +50,6 @@ func TestSavedRecordings(t *testing.T) {
 		t.Run(c.Name, func(t *testing.T) {
 			t.Parallel()
 			content, err := c.Load("testdata")
-			if c.Name == "three-causes" && os.IsNotExist(err) {
-				t.Skip("it has no recording yet; `make scenarios SCENARIOS=three-causes` makes one on a quiet machine")
-			}
 			if err != nil {
 				t.Fatalf("%v; `make scenarios SCENARIOS=%s` records it", err, c.Name)
 			}
