@@ -47,8 +47,12 @@ func (r *rollback) inject(ctx context.Context) (string, error) {
 func (r *rollback) undo(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, undoTimeout)
 	defer cancel()
-	if _, err := r.request.Withdraw(ctx, r.in.out); err != nil {
+	standing, err := r.request.Withdraw(ctx, r.in.out)
+	if err != nil {
 		return fmt.Errorf("the rollback may still be requested in spec.desiredUpdate: %w", err)
+	}
+	if standing == upgrade.Unconfirmed || standing == upgrade.AcceptedAnyway {
+		return errors.New("the rollback was taken out of spec.desiredUpdate, but the cluster-version operator may still begin it; `upgradecheck watch` shows what it does")
 	}
 	return nil
 }

@@ -33,8 +33,8 @@ func BeAcknowledgedWithin(budget config.Budget) Invariant[*Upgrade] {
 	}
 }
 
-// MayStillAccept is what can happen to a request that is taken back before it has been answered.
-const MayStillAccept = "the cluster-version operator had not answered, and may still accept it once it has retrieved the release. It then usually turns back, but may also complete the upgrade"
+// MayStillAccept is what can happen to a request that is taken back while its release is being retrieved.
+const MayStillAccept = "the cluster-version operator has not been seen to read that, and may still accept the request once it has retrieved the release. It then usually turns back, but may also complete the upgrade"
 
 func (u *Upgrade) unaccepted(r Result, budget config.Budget) Result {
 	wait, refusals := u.Acknowledgement.Wait, u.Acknowledgement.Refusals

@@ -70,8 +70,12 @@ func (d *requestDriver) describe() string {
 	for _, target := range d.targets[1:] {
 		text += fmt.Sprintf("Then:      %s\n", target)
 	}
+	condition := ""
+	if !d.request.KnowsVersion() {
+		condition = " (only if the cluster refuses the image over it)"
+	}
 	for _, gate := range d.gates {
-		text += fmt.Sprintf("Admin ack: %s, which says: %s\n", gate.Key, words.Excerpt(gate.Text))
+		text += fmt.Sprintf("Admin ack: %s%s, which says: %s\n", gate.Key, condition, words.Excerpt(gate.Text))
 	}
 	return text
 }
@@ -96,9 +100,13 @@ func (d *requestDriver) ready(ctx context.Context, s *session, hop int) (err err
 }
 
 func (d *requestDriver) unblock(ctx context.Context, s *session) error {
-	if len(d.gates) == 0 {
+	if len(d.gates) == 0 || !d.request.KnowsVersion() {
 		return nil
 	}
+	return d.acknowledge(ctx, s)
+}
+
+func (d *requestDriver) acknowledge(ctx context.Context, s *session) error {
 	for _, gate := range d.gates {
 		s.say("acknowledging admin gate %s: %s", gate.Key, words.Excerpt(gate.Text))
 	}
@@ -106,6 +114,26 @@ func (d *requestDriver) unblock(ctx context.Context, s *session) error {
 }
 
 func (d *requestDriver) begin(ctx context.Context, s *session) error {
+	if err := d.send(ctx, s); err != nil {
+		return err
+	}
+	// An image of unknown version may be a patch update, which needs no gate. Only the cluster's answer tells.
+	if len(d.gates) == 0 || d.request.KnowsVersion() {
+		return nil
+	}
+	limit := s.Config.Budgets.Acknowledgement.Fail.Duration
+	if !d.request.RefusedOver(ctx, d.gates, limit) {
+		return nil
+	}
+	if err := d.acknowledge(ctx, s); err != nil {
+		s.say("%v", err) // the request stays refused, and is judged so
+		return nil
+	}
+	d.request.AwaitRetry(ctx, d.gates, limit)
+	return nil
+}
+
+func (d *requestDriver) send(ctx context.Context, s *session) error {
 	// A signal does not cut this off at once, which would leave it unknown whether the request was made.
 	ctx, release := graced(ctx, 2*time.Second)
 	defer release()
@@ -139,9 +167,15 @@ func (d *requestDriver) conclude(ctx context.Context, s *session, _ recording.En
 	case standing == upgrade.Accepted:
 		s.say(goesOn)
 	case standing == upgrade.Withdrawn:
-		s.say("the request stood refused, so it is withdrawn: spec.desiredUpdate is back as it was")
-	case standing == upgrade.Unanswered:
+		s.say("the request is withdrawn: spec.desiredUpdate is back as it was")
+		if earlier := upgrade.Armed(ctx, s.cluster); earlier != "" {
+			s.say("the earlier request for %s is still armed, and starts by itself when nothing blocks it; `%s` withdraws it", earlier, upgrade.ClearCommand(s.cluster))
+		}
+	case standing == upgrade.Unconfirmed:
 		s.say("WARNING: spec.desiredUpdate is back as it was, but %s; `upgradecheck watch` shows what it does", invariant.MayStillAccept)
+	case standing == upgrade.AcceptedAnyway:
+		s.say("WARNING: spec.desiredUpdate is back as it was, but the cluster-version operator has accepted the release all the same. " +
+			"It usually turns back, but may also complete the upgrade; `upgradecheck watch` shows what it does")
 	case d.sent:
 		s.say("someone else has changed spec.desiredUpdate, so it is left as it is")
 	}

@@ -10,7 +10,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/blang/semver/v4"
 	configv1 "github.com/openshift/api/config/v1"
@@ -18,7 +17,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/retry"
 
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
@@ -69,6 +67,8 @@ type Request struct {
 	From   timeline.Release
 	Update configv1.Update
 
+	// version is the target's, if the cluster lists it. Update need not name it.
+	version  string
 	client   configclient.ClusterVersionInterface
 	earlier  *configv1.Update
 	sent     bool
@@ -94,6 +94,12 @@ func Prepare(ctx context.Context, c *cluster.Cluster, target Target) (*Request, 
 		return nil, err
 	}
 	r.Update, err = resolve(cv, target)
+	r.version = r.Update.Version
+	for _, risky := range cv.Status.ConditionalUpdates {
+		if r.release().Is(timeline.Release{Version: risky.Release.Version, Image: risky.Release.Image}) {
+			r.version = risky.Release.Version
+		}
+	}
 	return r, err
 }
 
@@ -184,55 +190,6 @@ func (r *Request) Accepted(ctx context.Context) error {
 		return fmt.Errorf("the request for %s was not accepted", releaseOf(&r.Update))
 	}
 	return err
-}
-
-// Standing is what became of a request.
-type Standing int
-
-// The standings after Withdraw.
-const (
-	// Withdrawn requests stood refused, and so will not start.
-	Withdrawn Standing = iota
-	// Unanswered requests were taken back too, but the cluster-version operator reads that only after it has retrieved and accepted the release.
-	Unanswered
-	// Accepted upgrades are never cancelled.
-	Accepted
-	// Replaced requests were changed by someone else, whose choice stands.
-	Replaced
-)
-
-// Withdraw puts the earlier spec.desiredUpdate back if the request still stands unaccepted.
-// It tries until ctx ends, since a request that stays armed starts when its block lifts.
-func (r *Request) Withdraw(ctx context.Context, out *recording.Writer) (standing Standing, err error) {
-	if !r.sent {
-		return Replaced, nil
-	}
-	ours, entry := releaseOf(&r.Update), recording.Request{Sent: out.Now(), Withdrawn: true}
-	attempt := func(ctx context.Context) error {
-		cv, err := r.client.Get(ctx, "version", metav1.GetOptions{})
-		switch {
-		case err != nil:
-		case ours.Is(desired(cv)):
-			standing = Accepted
-		case releaseOf(cv.Spec.DesiredUpdate) != ours:
-			standing = Replaced
-		default:
-			standing = Unanswered
-			if acknowledgement.Refuses(cv, ours) {
-				standing = Withdrawn
-			}
-			entry.Generation, err = r.patch(ctx, cv, r.earlier)
-		}
-		return err
-	}
-	_ = wait.PollUntilContextCancel(ctx, 200*time.Millisecond, true, func(ctx context.Context) (bool, error) {
-		err = attempt(ctx)
-		return err == nil, nil
-	})
-	if err == nil && (standing == Withdrawn || standing == Unanswered) {
-		out.Append(recording.Entry{Type: recording.TypeRequest, Request: &entry})
-	}
-	return standing, err
 }
 
 // patch applies only if ClusterVersion is still as it was read. It sends all

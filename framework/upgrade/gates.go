@@ -18,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
+	"github.com/upgradecheck/upgradecheck/monitors/acknowledgement"
 )
 
 const gatesNamespace, acksNamespace = "openshift-config-managed", "openshift-config"
@@ -34,6 +35,9 @@ func GatePermissions() []cluster.Permission {
 	}
 }
 
+// KnowsVersion is false for an image that the cluster does not list among its updates.
+func (r *Request) KnowsVersion() bool { return r.version != "" }
+
 // PendingGates are those of the cluster's current minor version that are not acknowledged. A patch update has none, and a forced one passes them all.
 func (r *Request) PendingGates(ctx context.Context, c *cluster.Cluster) (pending []Gate, err error) {
 	if r.Update.Force {
@@ -43,7 +47,7 @@ func (r *Request) PendingGates(ctx context.Context, c *cluster.Cluster) (pending
 	if err != nil {
 		return nil, fmt.Errorf("the cluster's version %q: %w", r.From.Version, err)
 	}
-	if to, err := semver.Parse(r.Update.Version); err == nil && to.Major == from.Major && to.Minor == from.Minor {
+	if to, err := semver.Parse(r.version); err == nil && to.Major == from.Major && to.Minor == from.Minor {
 		return nil, nil
 	}
 	gates, err := c.Kubernetes.CoreV1().ConfigMaps(gatesNamespace).Get(ctx, "admin-gates", metav1.GetOptions{})
@@ -83,4 +87,35 @@ func Acknowledge(ctx context.Context, c *cluster.Cluster, gates []Gate, limit ti
 		}), nil
 	})
 	return ctx.Err()
+}
+
+// RefusedOver waits up to limit for an answer to the request, and says whether that is a refusal over one of the gates.
+func (r *Request) RefusedOver(ctx context.Context, gates []Gate, limit time.Duration) bool {
+	refused := false
+	_ = wait.PollUntilContextTimeout(ctx, pollInterval, limit, true, func(ctx context.Context) (bool, error) {
+		cv, err := r.client.Get(ctx, "version", metav1.GetOptions{})
+		if err != nil {
+			return false, nil //nolint:nilerr // an outage of the API is waited out
+		}
+		refused = r.heldByGate(cv, gates)
+		return !r.armedIn(cv) || acknowledgement.Refuses(cv, r.release()), nil
+	})
+	return refused
+}
+
+// AwaitRetry waits up to limit for a refusal over the gates to go, so that it is not reported as a cause meanwhile.
+func (r *Request) AwaitRetry(ctx context.Context, gates []Gate, limit time.Duration) {
+	_ = wait.PollUntilContextTimeout(ctx, pollInterval, limit, true, func(ctx context.Context) (bool, error) {
+		cv, err := r.client.Get(ctx, "version", metav1.GetOptions{})
+		return err == nil && !r.heldByGate(cv, gates), nil
+	})
+}
+
+// heldByGate looks for a gate's text, which the refusal quotes. Its reason is MultipleReasons if something else blocks too.
+func (r *Request) heldByGate(cv *configv1.ClusterVersion, gates []Gate) bool {
+	if !r.armedIn(cv) || !acknowledgement.Refuses(cv, r.release()) {
+		return false
+	}
+	refusal, _ := acknowledgement.Refusing(cv)
+	return slices.ContainsFunc(gates, func(gate Gate) bool { return strings.Contains(refusal.Message, strings.TrimSpace(gate.Text)) })
 }

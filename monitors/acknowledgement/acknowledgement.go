@@ -116,6 +116,12 @@ func Refuses(cv *configv1.ClusterVersion, release timeline.Release) bool {
 	return refusing && (refusal.Type != "ReleaseAccepted" || names(refusal.Message, release))
 }
 
+// Loaded says whether ClusterVersion has passed a release's checks. status.desired follows a moment later.
+func Loaded(cv *configv1.ClusterVersion, release timeline.Release) bool {
+	accepted := timeline.Condition(cv.Status.Conditions, "ReleaseAccepted")
+	return accepted.Status == configv1.ConditionTrue && names(accepted.Message, release)
+}
+
 func names(message string, release timeline.Release) bool {
 	if release.Image != "" {
 		return strings.Contains(message, release.Image)

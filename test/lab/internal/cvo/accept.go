@@ -31,21 +31,28 @@ const (
 type request struct {
 	generation int64
 	seen       time.Time
+	update     configv1.Update
 	pod        string
 	podCreated time.Time
 	retrieved  bool
 }
 
+func (r request) retrieving() bool { return r.pod != "" && !r.retrieved }
+
 // consider takes a request one step towards acceptance. It never gives up on one.
+// Like the real operator it does not read the spec during a retrieval, so it accepts a request that was withdrawn meanwhile.
 func (o *operator) consider(ctx context.Context, cv *configv1.ClusterVersion) {
-	if o.request.generation != cv.Generation {
-		o.request = request{generation: cv.Generation, seen: time.Now()}
+	if !o.request.retrieving() {
+		if o.request.generation != cv.Generation {
+			o.request = request{generation: cv.Generation, seen: time.Now()}
+		}
+		o.request.update = o.resolve(cv)
 	}
 	if time.Since(o.request.seen) > routinePass {
-		cv.Status.ObservedGeneration = cv.Generation
+		cv.Status.ObservedGeneration = o.request.generation
 	}
-	update, valid := o.resolve(cv)
-	if !valid {
+	update := o.request.update
+	if update.Image == "" {
 		kube.SetCondition(&cv.Status.Conditions, invalid, true, "InvalidClusterVersion", fmt.Sprintf(
 			"The cluster version is invalid: spec.desiredUpdate.version: Invalid value: %q: when image is empty the update must be an available update", update.Version))
 		return
@@ -56,7 +63,9 @@ func (o *operator) consider(ctx context.Context, cv *configv1.ClusterVersion) {
 		setLoaded(cv, release)
 		return
 	}
-	if signed := exists && !o.Defects.Unsigned; !signed && !update.Force {
+	// Its own release is on its disk, and is neither verified nor held to the preconditions.
+	checked := update.Image != o.Image && !update.Force
+	if signed := exists && !o.Defects.Unsigned; checked && !signed {
 		_, digest, _ := strings.Cut(update.Image, "@")
 		o.refuse(ctx, cv, "RetrievePayload", retrievalFailure(update,
 			"The update cannot be verified: unable to verify "+digest+" against keyrings: verifier-public-key-lab"))
@@ -65,25 +74,27 @@ func (o *operator) consider(ctx context.Context, cv *configv1.ClusterVersion) {
 	if !o.retrieve(ctx, cv, update) {
 		return
 	}
-	if blocker := precondition(cv, release); blocker != "" && !update.Force {
+	if blocker := precondition(cv, release); checked && blocker != "" {
 		o.refuse(ctx, cv, "PreconditionChecks", fmt.Sprintf("Preconditions failed for payload loaded version=%q image=%q: %s", release.Version, update.Image, blocker))
 		return
 	}
 	begin(cv, release, !update.Force)
+	cv.Status.ObservedGeneration = o.request.generation
 	o.event(ctx, corev1.EventTypeNormal, "PayloadLoaded", kube.FindCondition(cv.Status.Conditions, releaseAccepted).Message)
 }
 
-func (o *operator) resolve(cv *configv1.ClusterVersion) (update configv1.Update, valid bool) {
+// resolve leaves the image empty for a version that is not on offer.
+func (o *operator) resolve(cv *configv1.ClusterVersion) configv1.Update {
 	if cv.Spec.DesiredUpdate == nil {
-		return configv1.Update{Image: o.Image}, true
+		return configv1.Update{Image: o.Image}
 	}
-	update = *cv.Spec.DesiredUpdate
+	update := *cv.Spec.DesiredUpdate
 	for _, known := range append([]configv1.Release{cv.Status.Desired}, cv.Status.AvailableUpdates...) {
 		if update.Image == "" && known.Version == update.Version {
 			update.Image = known.Image
 		}
 	}
-	return update, update.Image != ""
+	return update
 }
 
 // retrieve runs the release image in a pod, and writes no status while it waits.
