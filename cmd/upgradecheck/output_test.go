@@ -56,6 +56,25 @@ func TestReportsOfOtherEvidenceNeverReplaceARuns(t *testing.T) {
 	}
 }
 
+func TestAReaderThatHasGoneDoesNotChangeTheExitCode(t *testing.T) {
+	t.Setenv("ARTIFACT_DIR", "")
+	args := []string{"explain", "--artifact-dir", t.TempDir(), filepath.Join(t.TempDir(), "node.json")}
+	writeFile(t, args[len(args)-1], `{"kind":"Node","metadata":{"name":"a"}}`)
+	want := execute(t.Context(), args, nil, io.Discard, io.Discard)
+
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer writer.Close()
+	if err := reader.Close(); err != nil {
+		t.Fatal(err)
+	}
+	if got := execute(t.Context(), args, nil, writer, writer); got != want || got == 2 {
+		t.Errorf("exit %d, and %d with a reader", got, want)
+	}
+}
+
 func writeFile(t *testing.T, name, text string) {
 	t.Helper()
 	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {

@@ -153,8 +153,8 @@ func (s scene) exhausted(blocked *corev1.Pod, budget *policyv1.PodDisruptionBudg
 }
 
 func (s scene) unreadyPeers(blocked *corev1.Pod, budget *policyv1.PodDisruptionBudget) []*corev1.Pod {
-	peers := slices.DeleteFunc(timeline.At(s.at, s.t.Pods.In(budget.Namespace)), func(pod *corev1.Pod) bool {
-		return !drain.Selects(budget, pod) || timeline.PodReady(pod) || timeline.PodFinished(pod) || pod.DeletionTimestamp != nil
+	peers := slices.DeleteFunc(s.t.PodsOf(budget, s.at), func(pod *corev1.Pod) bool {
+		return timeline.PodReady(pod) || timeline.PodFinished(pod) || pod.DeletionTimestamp != nil
 	})
 	if len(peers) > 1 {
 		peers = slices.DeleteFunc(peers, func(pod *corev1.Pod) bool { return pod.Name == blocked.Name })
@@ -185,14 +185,14 @@ func (s scene) beforeReplacement(blocked *corev1.Pod, budget *policyv1.PodDisrup
 
 // replacedInVain says whether a pod of a PDB was made after a time, and was deleted without ever being ready.
 func (s scene) replacedInVain(budget *policyv1.PodDisruptionBudget, after time.Time) bool {
-	for _, series := range s.t.Pods.In(budget.Namespace) {
+	for _, series := range s.t.MaybeCovered(budget) {
 		for _, change := range series.Changes {
 			if !change.Deleted || !change.Time.After(after) || change.Time.After(s.at) {
 				continue
 			}
 			last := change.Time.Add(-time.Nanosecond)
 			pod := series.At(last)
-			if pod == nil || !drain.Selects(budget, pod) {
+			if pod == nil || !timeline.Selects(budget, pod) {
 				continue
 			}
 			life := timeline.Span{From: series.Since(last, func(p *corev1.Pod) bool { return p.UID == pod.UID }), To: last}

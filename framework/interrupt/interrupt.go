@@ -23,6 +23,7 @@ func Listen() context.Context {
 	if !signal.Ignored(syscall.SIGHUP) {
 		signal.Notify(signals, syscall.SIGHUP)
 	}
+	// SIGINT is taken in any case. A script's background job starts with it ignored, and `kill -INT` of that job is meant.
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	// Nor may a reader of our output that the same Ctrl-C has ended lose them.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)

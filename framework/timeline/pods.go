@@ -42,6 +42,9 @@ func (t *Timeline) addPod(pod *corev1.Pod, deleted bool) {
 	t.pods.share(pod, before)
 	series = put(&t.Pods, pod, pod, t.End, deleted)
 	t.noteStatic(series, pod)
+	if before == nil || !maps.Equal(before.Labels, pod.Labels) {
+		t.selection.addPod(series, pod)
+	}
 	if node := pod.Spec.NodeName; node != "" && (before == nil || before.Spec.NodeName != node) {
 		if i, known := slices.BinarySearchFunc(t.pods.on[node], series, compareSeries); !known {
 			t.pods.on[node] = slices.Insert(t.pods.on[node], i, series)

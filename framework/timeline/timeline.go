@@ -69,6 +69,7 @@ type Timeline struct {
 	versionTurns Store[configv1.ClusterVersion]
 	tenures      Store[coordinationv1.Lease]
 	pods         podIndex
+	selection    selectionIndex
 	eventsAbout  map[corev1.ObjectReference][]*Series[corev1.Event]
 	seen         map[string]bool
 	listed       map[[2]string]recording.Listed
@@ -92,6 +93,7 @@ func (t *Timeline) Add(entry recording.Entry) {
 		t.Start, t.seen, t.listed, t.gaps = entry.Time, map[string]bool{}, map[[2]string]recording.Listed{}, map[string][]Span{}
 		t.Probes, t.eventsAbout = map[recording.Backend][]recording.Probe{}, map[corev1.ObjectReference][]*Series[corev1.Event]{}
 		t.listedAt = map[string]time.Time{}
+		t.selection = selectionIndex{pods: map[label][]*Series[corev1.Pod]{}, budgets: map[label][]*Series[policyv1.PodDisruptionBudget]{}}
 		t.pods = podIndex{left: map[string][]Departure{}, on: map[string][]*Series[corev1.Pod]{}, sibling: map[[2]string]*corev1.Pod{}}
 	}
 	t.Advance(entry.Time)
@@ -202,7 +204,7 @@ func (t *Timeline) addObject(object recording.Object, deleted bool) {
 	case *corev1.Event:
 		t.addEvent(o, deleted)
 	case *policyv1.PodDisruptionBudget:
-		put(&t.Budgets, o, o, t.End, deleted)
+		t.addBudget(o, deleted)
 	case *coordinationv1.Lease:
 		t.addLease(o, deleted)
 	case *appsv1.Deployment, *appsv1.DaemonSet, *appsv1.StatefulSet:

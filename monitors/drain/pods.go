@@ -7,8 +7,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
@@ -26,13 +24,32 @@ func Remaining(t *timeline.Timeline, node string, at time.Time) []Pod {
 	return remainingOf(t, t.EverOn(node), node, at)
 }
 
-// MaybeHeld is Remaining without the namespaces whose PDBs hold nothing. It is
+// MaybeHeld is Remaining without the namespaces whose PDBs plainly hold nothing. It is
 // asked of every node, and unpacking every pod of a large cluster is slow.
 func MaybeHeld(t *timeline.Timeline, node string, at time.Time) []Pod {
-	return remainingOf(t, slices.DeleteFunc(slices.Clone(t.EverOn(node)), func(pod *timeline.Series[corev1.Pod]) bool {
-		budgets := timeline.At(at, t.Budgets.In(pod.Namespace))
-		return len(budgets) == 0 || (len(budgets) == 1 && budgets[0].Status.DisruptionsAllowed > 0 && !stale(budgets[0]))
-	}), node, at)
+	var candidates []*timeline.Series[corev1.Pod]
+	for _, pod := range t.EverOn(node) {
+		if mayHold(t.Budgets.In(pod.Namespace), at) {
+			candidates = append(candidates, pod)
+		}
+	}
+	return remainingOf(t, candidates, node, at)
+}
+
+// mayHold is true of two PDBs whatever they allow, since they may overlap.
+func mayHold(budgets []*timeline.Series[policyv1.PodDisruptionBudget], at time.Time) bool {
+	seenOne := false
+	for _, series := range budgets {
+		budget := series.At(at)
+		if budget == nil {
+			continue
+		}
+		if seenOne || budget.Status.DisruptionsAllowed <= 0 || stale(budget) {
+			return true
+		}
+		seenOne = true
+	}
+	return false
 }
 
 func stale(budget *policyv1.PodDisruptionBudget) bool {
@@ -45,13 +62,7 @@ func remainingOf(t *timeline.Timeline, candidates []*timeline.Series[corev1.Pod]
 		if pod.Spec.NodeName != node || !timeline.Drainable(pod) {
 			continue
 		}
-		remaining := Pod{Pod: pod}
-		for _, budget := range timeline.At(at, t.Budgets.In(pod.Namespace)) {
-			if Selects(budget, pod) {
-				remaining.Budgets = append(remaining.Budgets, budget)
-			}
-		}
-		pods = append(pods, remaining)
+		pods = append(pods, Pod{Pod: pod, Budgets: t.BudgetsOf(pod, at)})
 	}
 	return pods
 }
@@ -65,15 +76,6 @@ func Departures(t *timeline.Timeline, node string, drain timeline.Span) []time.T
 		}
 	}
 	return times
-}
-
-// Selects says whether a PDB covers a pod of its namespace.
-func Selects(budget *policyv1.PodDisruptionBudget, pod *corev1.Pod) bool {
-	selector, err := metav1.LabelSelectorAsSelector(budget.Spec.Selector)
-	if err != nil || (selector.Empty() && budget.APIVersion == "policy/v1beta1") {
-		return false
-	}
-	return selector.Matches(labels.Set(pod.Labels))
 }
 
 // Hold is how PDBs stand in the way of an eviction.
@@ -117,7 +119,7 @@ func (p Pod) Hold(t *timeline.Timeline, at time.Time) Hold {
 func Unseen(t *timeline.Timeline, at time.Time) []*policyv1.PodDisruptionBudget {
 	return slices.DeleteFunc(timeline.At(at, t.Budgets.All()), func(budget *policyv1.PodDisruptionBudget) bool {
 		return budget.Status.DisruptionsAllowed > 0 || budget.Status.ExpectedPods == 0 || Guard(budget) || t.HasAllIn("Pod", budget.Namespace) ||
-			slices.ContainsFunc(timeline.At(at, t.Pods.In(budget.Namespace)), func(pod *corev1.Pod) bool { return Selects(budget, pod) })
+			len(t.PodsOf(budget, at)) > 0
 	})
 }
 
@@ -143,9 +145,9 @@ func impossible(t *timeline.Timeline, budget *policyv1.PodDisruptionBudget, at t
 func Replicas(t *timeline.Timeline, budget *policyv1.PodDisruptionBudget, at time.Time) int32 {
 	var replicas int32
 	counted := map[string]bool{}
-	for _, pod := range timeline.At(at, t.Pods.In(budget.Namespace)) {
+	for _, pod := range t.PodsOf(budget, at) {
 		key := timeline.WorkloadOf(pod)
-		if !Selects(budget, pod) || timeline.PodFinished(pod) || counted[key] {
+		if timeline.PodFinished(pod) || counted[key] {
 			continue
 		}
 		workload := t.Workloads.Series(pod.Namespace, key).At(at)

@@ -34,8 +34,8 @@ func (p Pod) Blocked(t *timeline.Timeline, tooLong time.Duration) bool {
 	if hold != Exhausted {
 		return hold >= Impossible
 	}
-	return slices.ContainsFunc(timeline.At(t.End, t.Pods.In(p.Namespace)), func(peer *corev1.Pod) bool {
-		if !Selects(p.Budgets[0], peer) || !components.Awaited(peer) {
+	return slices.ContainsFunc(t.PodsOf(p.Budgets[0], t.End), func(peer *corev1.Pod) bool {
+		if !components.Awaited(peer) {
 			return false
 		}
 		return components.Failing(peer, t.End) || t.End.Sub(components.UnreadySince(peer)) >= tooLong
