@@ -16,6 +16,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/disruption/internal/workspace"
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
 	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/upgrade"
 )
@@ -38,10 +39,10 @@ type Options struct {
 // Injector carries out one plan. Its methods are for one goroutine; each fault runs in one of its own.
 type Injector struct {
 	Options
-	cluster   *cluster.Cluster
-	workspace *workspace.Workspace
-	shots     []*shot
-	out       *recording.Writer
+	cluster    *cluster.Cluster
+	workspace  *workspace.Workspace
+	injections []*injection
+	out        *recording.Writer
 
 	cancel  context.CancelFunc
 	running sync.WaitGroup
@@ -55,13 +56,13 @@ func Prepare(ctx context.Context, c *cluster.Cluster, o Options) (*Injector, err
 	run := utilrand.String(8)
 	in.workspace = workspace.New(c.Kubernetes, run, o.Image)
 	var needs []cluster.Permission
-	for i, fault := range o.Config.Faults {
-		s := &shot{
-			Fault: fault, in: in, random: rand.New(rand.NewPCG(o.Seed, uint64(i))), fired: newSignal(), begun: newSignal(), draining: newSignal(),
-			record: recording.Fault{ID: i + 1, Spec: fault.String(), Kind: fault.Kind, Stage: recording.FaultPlanned, Run: run},
+	for i, spec := range o.Config.Faults {
+		s := &injection{
+			Spec: spec, in: in, random: rand.New(rand.NewPCG(o.Seed, uint64(i))), fired: newSignal(), begun: newSignal(),
+			record: recording.Fault{ID: i + 1, Spec: spec.String(), Kind: spec.Kind.Name, Stage: recording.FaultPlanned, Run: run},
 		}
-		s.method = methods[fault.Kind](s)
-		in.shots = append(in.shots, s)
+		s.method = methods[spec.Kind](s)
+		in.injections = append(in.injections, s)
 		for _, need := range s.method.permissions() {
 			if !slices.Contains(needs, need) {
 				needs = append(needs, need)
@@ -71,8 +72,8 @@ func Prepare(ctx context.Context, c *cluster.Cluster, o Options) (*Injector, err
 	if err := c.Require(ctx, needs...); err != nil {
 		return nil, err
 	}
-	for _, s := range in.shots {
-		if s.Trigger.Phase == "percent" && !c.Serves("ClusterOperator") {
+	for _, s := range in.injections {
+		if s.Trigger.Phase == "percent" && !c.Serves(kinds.ClusterOperator) {
 			return nil, fmt.Errorf("fault %s: the cluster has no operators to count; aim it at request, accepted, drain or after:DURATION", s.record.Spec)
 		}
 		if err := errors.Join(s.checkOperator(ctx, s.Trigger.Operator), s.method.check(ctx)); err != nil {
@@ -83,13 +84,13 @@ func Prepare(ctx context.Context, c *cluster.Cluster, o Options) (*Injector, err
 }
 
 func (in *Injector) usesWorkspace() bool {
-	return slices.ContainsFunc(in.shots, func(s *shot) bool { return s.stager() != nil })
+	return slices.ContainsFunc(in.injections, func(s *injection) bool { return s.stager() != nil })
 }
 
 // Stage records the plan and puts its pods in place. Undo must follow, also after an error.
 func (in *Injector) Stage(ctx context.Context, out *recording.Writer) error {
 	in.out = out
-	for _, s := range in.shots {
+	for _, s := range in.injections {
 		s.publish()
 	}
 	if in.usesWorkspace() {
@@ -98,7 +99,7 @@ func (in *Injector) Stage(ctx context.Context, out *recording.Writer) error {
 		}
 	}
 	group, staging := errgroup.WithContext(ctx)
-	for _, s := range in.shots {
+	for _, s := range in.injections {
 		if stager := s.stager(); stager != nil {
 			group.Go(func() error {
 				if err := stager.stage(staging); err != nil {
@@ -112,7 +113,7 @@ func (in *Injector) Stage(ctx context.Context, out *recording.Writer) error {
 		return errors.Join(ctx.Err(), err)
 	}
 	ctx, in.cancel = context.WithCancel(ctx)
-	for _, s := range in.shots {
+	for _, s := range in.injections {
 		in.running.Go(func() { s.run(ctx) })
 	}
 	return nil
@@ -120,7 +121,7 @@ func (in *Injector) Stage(ctx context.Context, out *recording.Writer) error {
 
 // BeforeRequest fires the faults that are aimed at the request, in order, and returns when they are in force.
 func (in *Injector) BeforeRequest(ctx context.Context) {
-	for _, s := range in.shots {
+	for _, s := range in.injections {
 		if s.beforeRequest() {
 			s.fire()
 			s.begun.await(ctx)
@@ -130,12 +131,12 @@ func (in *Injector) BeforeRequest(ctx context.Context) {
 
 // Waiting says whether a trigger has yet to come.
 func (in *Injector) Waiting() bool {
-	return slices.ContainsFunc(in.shots, func(s *shot) bool { return !s.fired.raised() || s.awaitsDrain() })
+	return slices.ContainsFunc(in.injections, func(s *injection) bool { return !s.fired.raised() || s.awaited() != "" })
 }
 
 // Busy says whether a fault is being injected, or its proof is outstanding.
 func (in *Injector) Busy() bool {
-	return slices.ContainsFunc(in.shots, func(s *shot) bool { return s.fired.raised() && !s.ended.Load() && !s.awaitsDrain() })
+	return slices.ContainsFunc(in.injections, func(s *injection) bool { return s.fired.raised() && !s.ended.Load() && s.awaited() == "" })
 }
 
 // Undo stops every fault and removes all that was created for them.
@@ -146,9 +147,9 @@ func (in *Injector) Undo(ctx context.Context) (err error) {
 	in.cancel()
 	in.running.Wait()
 	limit := undoTimeout
-	for _, s := range in.shots {
-		if s.Kind == config.CutAPI && s.fired.raised() {
-			limit = max(limit, undoTimeout+s.For)
+	for _, s := range in.injections {
+		if l, ok := s.method.(lingerer); ok && s.fired.raised() {
+			limit = max(limit, undoTimeout+l.lingers())
 		}
 		if undoer, ok := s.method.(undoer); ok {
 			err = errors.Join(err, undoer.undo(ctx))
@@ -159,7 +160,7 @@ func (in *Injector) Undo(ctx context.Context) (err error) {
 			_ = in.workspace.AwaitGone(ctx, 20*time.Second) // the cluster finishes it with or without us
 		}
 	}
-	for _, s := range in.shots {
+	for _, s := range in.injections {
 		s.record.Undone = err == nil
 		s.publish()
 	}

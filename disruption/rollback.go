@@ -7,16 +7,19 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/disruption/internal/poll"
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
+	"github.com/upgradecheck/upgradecheck/framework/fault"
 	"github.com/upgradecheck/upgradecheck/framework/upgrade"
 )
 
 // rollback requests the release that the run began on.
 type rollback struct {
-	*shot
+	*injection
 	request *upgrade.Request
 }
 
-func newRollback(s *shot) method { return &rollback{shot: s} }
+func init() { methods[fault.Rollback] = newRollback }
+
+func newRollback(s *injection) method { return &rollback{injection: s} }
 
 func (r *rollback) permissions() []cluster.Permission { return upgrade.Permissions() }
 

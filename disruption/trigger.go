@@ -3,7 +3,7 @@ package disruption
 import (
 	"slices"
 
-	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/fault"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/monitors/drain"
 	"github.com/upgradecheck/upgradecheck/monitors/operators"
@@ -11,7 +11,7 @@ import (
 
 // Observe fires the faults whose moment has come. A moment stays come, so a slow look fires late and never misses.
 func (in *Injector) Observe(t *timeline.Timeline) {
-	if len(in.shots) == 0 {
+	if len(in.injections) == 0 {
 		return
 	}
 	hops := t.Hops()
@@ -19,12 +19,13 @@ func (in *Injector) Observe(t *timeline.Timeline) {
 		return
 	}
 	hop := hops[len(hops)-1]
-	for _, s := range in.shots {
-		if !s.fired.raised() && due(s.Trigger, t, hop) && (s.Kind != config.Rollback || !hop.Accepted.IsZero()) {
+	for _, s := range in.injections {
+		tooEarly := s.Kind.Reverses && hop.Accepted.IsZero()
+		if !s.fired.raised() && !tooEarly && due(s.Trigger, t, hop) {
 			s.fire()
 		}
-		if node := t.Nodes.Series("", s.heldNode).At(t.End); s.fired.raised() && node != nil && drain.Draining(node) {
-			s.draining.raise()
+		if w, ok := s.method.(waiter); ok && s.fired.raised() {
+			w.observe(t)
 		}
 	}
 	if !hop.Completed.IsZero() {
@@ -33,13 +34,11 @@ func (in *Injector) Observe(t *timeline.Timeline) {
 }
 
 // beforeRequest also holds for a block of a drain, which has to be in place before that drain begins.
-func (s *shot) beforeRequest() bool {
-	return s.Trigger.Phase == "request" || (s.Kind == config.BlockDrain && s.Trigger.Phase == "drain")
+func (s *injection) beforeRequest() bool {
+	return s.Trigger.Phase == "request" || (s.Kind.HoldsDrain && s.Trigger.Phase == "drain")
 }
 
-func (s *shot) awaitsDrain() bool { return s.heldNode != "" && !s.draining.raised() }
-
-func due(trigger config.Trigger, t *timeline.Timeline, hop timeline.Hop) bool {
+func due(trigger fault.Trigger, t *timeline.Timeline, hop timeline.Hop) bool {
 	if trigger.Phase == "after" {
 		return t.End.Sub(t.Hops()[0].Requested) >= trigger.After
 	}
@@ -50,11 +49,15 @@ func due(trigger config.Trigger, t *timeline.Timeline, hop timeline.Hop) bool {
 	case "operator":
 		return slices.ContainsFunc(operators.Measure(t, hop), func(o operators.Operator) bool { return o.Name == trigger.Operator && o.Started() })
 	case "percent":
-		all := slices.DeleteFunc(operators.Measure(t, hop), func(o operators.Operator) bool { return o.Foreign })
-		done := slices.DeleteFunc(slices.Clone(all), func(o operators.Operator) bool { return !o.Done })
-		return !hop.Completed.IsZero() || (trigger.Percent < 100 && len(done) > 0 && 100*len(done) >= trigger.Percent*len(all))
+		return !hop.Completed.IsZero() || percentDone(operators.Measure(t, hop), trigger.Percent)
 	case "drain":
 		return slices.ContainsFunc(drain.Nodes(t, hop.Applying()), func(n drain.Node) bool { return len(n.Drains) > 0 })
 	}
 	return trigger.Phase == "accepted"
+}
+
+// percentDone is never true of 100, which only ClusterVersion's completion shows.
+func percentDone(all []operators.Operator, percent int) bool {
+	done, total := operators.CountDone(all)
+	return percent < 100 && done > 0 && 100*done >= percent*total
 }

@@ -18,6 +18,8 @@ rules:
   - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [list, watch]}
   - {apiGroups: [admissionregistration.k8s.io], resources: [validatingwebhookconfigurations, mutatingwebhookconfigurations], verbs: [list, watch]}
+  # Optional: without these the run goes on, and a diagnosis has less to show.
+  - {apiGroups: [""], resources: [resourcequotas], verbs: [list, watch]}
   # The probes, and the authority of the routes.
   - {apiGroups: [""], resources: [namespaces], resourceNames: [default], verbs: [get]}
   - {apiGroups: [image.openshift.io], resources: [imagestreams], verbs: [list]}

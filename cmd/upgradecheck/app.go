@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
 	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/dump"
@@ -34,7 +35,7 @@ type app struct {
 	configFile              string
 	artifactDir             string
 	output                  string
-	labelFilter             string
+	selection               check.Selection
 	formats                 report.Formats
 }
 
@@ -45,7 +46,9 @@ func (a *app) addFlags(root *cobra.Command) {
 	flags.StringVar(&a.configFile, "config", "", "a YAML `file` of budgets and exceptions")
 	flags.StringVar(&a.artifactDir, "artifact-dir", "", "the `folder` for the recording and the reports (default: $ARTIFACT_DIR, else for run and watch a new one under ./artifacts)")
 	flags.StringVarP(&a.output, "output", "o", "text", "text, or json for the report alone")
-	flags.StringVar(&a.labelFilter, "label-filter", "", "a Ginkgo label `expression` that selects the checks")
+	flags.StringVar(&a.selection.LabelFilter, "label-filter", "", "a Ginkgo label `expression` that selects the checks")
+	flags.StringArrayVar(&a.selection.Focus, "focus", nil, "run only the checks whose names match this `regexp`; repeatable")
+	flags.StringArrayVar(&a.selection.Skip, "skip", nil, "leave out the checks whose names match this `regexp`; repeatable")
 	flags.BoolVar(&a.formats.NoFlakes, "no-flakes", false, "write a warning to junit as a pass, not as a case that both fails and passes")
 	flags.BoolVar(&a.formats.Intervals, "intervals", false, "also write the timeline in openshift/origin's intervals JSON")
 }
@@ -60,6 +63,9 @@ func (a *app) validate(command string) error {
 	}
 	return nil
 }
+
+// selectionFlags choose the checks. Any one of them replaces the whole of a recording's own selection.
+var selectionFlags = []string{"label-filter", "focus", "skip"}
 
 func (a *app) connect(ctx context.Context) (*cluster.Cluster, error) {
 	return cluster.Connect(ctx, a.kubeconfig, a.kubeContext)

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/fault"
 	"github.com/upgradecheck/upgradecheck/test/lab"
 )
 
@@ -13,7 +13,7 @@ func completeFlags(command *cobra.Command) {
 	for _, s := range lab.Scenarios() {
 		scenarios = append(scenarios, cobra.CompletionWithDesc(s.Name, s.Description))
 	}
-	for _, kind := range config.FaultKinds() {
+	for _, kind := range fault.All() {
 		faults = append(faults, cobra.CompletionWithDesc(kind.Name, kind.Does))
 	}
 	for flag, complete := range map[string]cobra.CompletionFunc{

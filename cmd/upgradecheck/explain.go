@@ -4,14 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/invariant"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/run"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
-	"github.com/upgradecheck/upgradecheck/test/conformance"
 )
 
 func (a *app) explainCommand() *cobra.Command {
@@ -20,30 +22,31 @@ func (a *app) explainCommand() *cobra.Command {
 		Use:   "explain [PATH...]",
 		Short: "Judge and diagnose a recording, a dump, or the cluster as it is now",
 		Long: "Judge and diagnose a recording or a dump: a must-gather or the like, loose YAML or JSON, an archive of these, or - for standard input. " +
-			"With no PATH, read the cluster as it is now; nothing is written to it. A recording is judged with the config and the label filter that it was made with, unless others are given.",
+			"With no PATH, read the cluster as it is now; nothing is written to it. A recording is judged with the config and the selection of checks that it was made with, unless others are given.",
 		Example: "  upgradecheck explain must-gather.tar.gz\n  oc get clusterversion,co,mcp,nodes -o yaml | upgradecheck explain -",
 		RunE: func(command *cobra.Command, args []string) error {
-			if err := run.CheckFilter(conformance.AnyUpgrade(), a.labelFilter); err != nil {
+			if err := run.CheckSelection(invariant.Upgrade, a.selection); err != nil {
 				return err
 			}
 			evidence, settings, err := a.open(command.Context(), args)
 			if err != nil {
 				return err
 			}
-			if evidence.Header != nil && !command.Flags().Changed("label-filter") {
-				a.labelFilter = evidence.Header.LabelFilter
+			selectsAnew := slices.ContainsFunc(selectionFlags, command.Flags().Changed)
+			if !selectsAnew {
+				a.selection = check.SelectionOf(evidence.Header)
 			}
-			r, err := evidence.Examine(func(t *timeline.Timeline) (*report.Report, error) { return run.Judge(t, settings, a.labelFilter) }, noLogs)
+			r, err := evidence.Examine(func(t *timeline.Timeline) (*report.Report, error) { return run.Judge(t, settings, a.selection) }, noLogs)
 			if err != nil {
 				return err
 			}
 			// A run's own recording may rebuild its reports. With another config or filter, that has to be asked for.
-			judgedAnew := a.configFile != "" || command.Flags().Changed("label-filter")
+			judgedAnew := a.configFile != "" || selectsAnew
 			if !evidence.IsIn(a.artifactDir) || (judgedAnew && !command.Flags().Changed("artifact-dir")) {
 				a.spareRun()
 			}
 			if a.artifactDir != "" {
-				if err := evidence.Keep(a.artifactDir, settings, a.labelFilter); errors.Is(err, run.ErrHoldsRecording) {
+				if err := evidence.Keep(a.artifactDir, settings, a.selection); errors.Is(err, run.ErrHoldsRecording) {
 					fmt.Fprintf(a.stderr, "The snapshot is not saved, since %s holds a recording already.\n", a.artifactDir)
 				} else if err != nil {
 					return err
@@ -56,7 +59,7 @@ func (a *app) explainCommand() *cobra.Command {
 	return command
 }
 
-// open reads some paths, or with none the cluster. --config replaces a recording's configuration, but for how it was sampled, which is a fact.
+// open reads some paths, or with none the cluster. --config replaces a recording's configuration.
 func (a *app) open(ctx context.Context, paths []string) (*run.Evidence, config.Config, error) {
 	settings, err := a.loadConfig(config.Default())
 	if err != nil {
@@ -66,17 +69,12 @@ func (a *app) open(ctx context.Context, paths []string) (*run.Evidence, config.C
 	if err != nil {
 		return nil, settings, err
 	}
-	recorded, err := run.RecordedConfig(evidence.Timeline)
 	if a.configFile == "" {
-		return evidence, recorded, err
+		settings, err = run.RecordedConfig(evidence.Timeline)
+	} else {
+		settings, err = evidence.Reconfigure(settings)
 	}
-	if err != nil {
-		return nil, settings, err
-	}
-	if evidence.Watched() {
-		settings.Probe = recorded.Probe
-	}
-	return evidence, settings, run.CheckNames(evidence.Timeline, settings)
+	return evidence, settings, err
 }
 
 func (a *app) gather(ctx context.Context, paths []string) (*run.Evidence, error) {

@@ -8,10 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
+	"github.com/upgradecheck/upgradecheck/framework/diagnose/rules"
+	"github.com/upgradecheck/upgradecheck/framework/fault"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
-	"github.com/upgradecheck/upgradecheck/test/conformance"
+	"github.com/upgradecheck/upgradecheck/framework/run"
 	"github.com/upgradecheck/upgradecheck/test/lab"
 )
 
@@ -25,9 +27,9 @@ func (a *app) listCommand() *cobra.Command {
 			case "checks":
 				return a.listChecks()
 			case "causes":
-				return printList(a, diagnose.Catalogue(), func(e diagnose.Entry) []string { return []string{string(e.Code), e.Family, e.Meaning} })
+				return a.listCauses()
 			case "faults":
-				return printList(a, config.FaultKinds(), func(k config.FaultKind) []string { return []string{k.Name, strings.Join(k.Keys, ", "), k.Does} })
+				return printList(a, fault.All(), func(k *fault.Kind) []string { return []string{k.Name, strings.Join(k.Keys, ", "), k.Does} })
 			case "scenarios":
 				return printList(a, lab.Scenarios(), func(s lab.Scenario) []string { return []string{s.Name, s.Description} })
 			}
@@ -36,13 +38,36 @@ func (a *app) listCommand() *cobra.Command {
 	}
 }
 
+type listedCheck struct {
+	Name   string   `json:"name"`
+	Labels []string `json:"labels"`
+}
+
 func (a *app) listChecks() error {
-	specs, upgradeErr := conformance.AnyUpgrade().Specs(a.labelFilter)
-	preflight, preflightErr := conformance.Preflight(invariant.Cluster{}).Specs(a.labelFilter)
-	if upgradeErr != nil && preflightErr != nil {
-		return upgradeErr
+	anyUpgrade := invariant.AnyUpgrade(invariant.Placeholders())
+	selected, err := run.Select(check.List{invariant.Upgrade, invariant.Preflight}, a.selection, anyUpgrade)
+	if err != nil {
+		return err
 	}
-	return printList(a, append(specs, preflight...), func(s conformance.Spec) []string { return []string{s.Name, strings.Join(s.Labels, ", ")} })
+	var checks []listedCheck
+	for _, c := range selected.For(anyUpgrade) {
+		checks = append(checks, listedCheck{Name: c.Name, Labels: c.Labels})
+	}
+	return printList(a, checks, func(c listedCheck) []string { return []string{c.Name, strings.Join(c.Labels, ", ")} })
+}
+
+type listedCause struct {
+	Code    string `json:"code"`
+	Family  string `json:"family"`
+	Meaning string `json:"meaning"`
+}
+
+func (a *app) listCauses() error {
+	var causes []listedCause
+	for _, code := range diagnose.Catalogue(rules.All) {
+		causes = append(causes, listedCause{Code: code.Name, Family: string(code.Family), Meaning: code.Meaning})
+	}
+	return printList(a, causes, func(c listedCause) []string { return []string{c.Code, c.Family, c.Meaning} })
 }
 
 func printList[T any](a *app, items []T, columns func(T) []string) error {

@@ -12,10 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/upgradecheck/upgradecheck/framework/collect"
 	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/invariant"
 	"github.com/upgradecheck/upgradecheck/framework/run"
-	"github.com/upgradecheck/upgradecheck/monitors/collect"
-	"github.com/upgradecheck/upgradecheck/test/conformance"
 )
 
 // liveFlags are those that run and watch share.
@@ -80,14 +80,14 @@ func (a *app) liveOptions(f liveFlags, base config.Config) (run.Options, error) 
 	if err != nil {
 		return run.Options{}, err
 	}
-	if err := run.CheckFilter(conformance.AnyUpgrade(), a.labelFilter); err != nil {
+	if err := run.CheckSelection(invariant.Upgrade, a.selection); err != nil {
 		return run.Options{}, err
 	}
 	if a.artifactDir == "" {
 		a.artifactDir = filepath.Join("artifacts", fmt.Sprintf("%s-%d", time.Now().UTC().Format("20060102-150405"), os.Getpid()))
 	}
 	return run.Options{
-		Options: sources, ArtifactDir: a.artifactDir, LabelFilter: a.labelFilter,
+		Options: sources, ArtifactDir: a.artifactDir, Selection: a.selection,
 		Timeout: f.timeout, FailFast: f.failFast, NoLogs: f.noLogs, StallEndsCommand: f.stallTimeout > 0, Progress: a.progress, Terminal: terminalOf(a.stderr),
 	}, nil
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/run"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/framework/upgrade"
-	"github.com/upgradecheck/upgradecheck/test/conformance"
 )
 
 func (a *app) preflightCommand() *cobra.Command {
@@ -40,7 +39,7 @@ func (a *app) preflightCommand() *cobra.Command {
 }
 
 func (a *app) preflight(ctx context.Context, version string, paths []string, noLogs bool) (*report.Report, error) {
-	if err := run.CheckFilter(conformance.Preflight(invariant.Cluster{}), a.labelFilter); err != nil {
+	if err := run.CheckSelection(invariant.Preflight, a.selection); err != nil {
 		return nil, err
 	}
 	evidence, settings, err := a.open(ctx, paths)
@@ -48,6 +47,6 @@ func (a *app) preflight(ctx context.Context, version string, paths []string, noL
 		return nil, err
 	}
 	return evidence.Examine(func(t *timeline.Timeline) (*report.Report, error) {
-		return run.JudgePreflight(t, settings, version, a.labelFilter)
+		return run.JudgePreflight(t, settings, version, a.selection)
 	}, noLogs)
 }

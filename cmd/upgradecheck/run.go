@@ -14,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/fault"
 	"github.com/upgradecheck/upgradecheck/framework/interrupt"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/run"
@@ -165,7 +166,13 @@ func (a *app) upgrade(ctx context.Context, f runFlags) (*report.Report, error) {
 	if !f.onLab {
 		favourMemory()
 	}
-	return run.Upgrade(ctx, c, f.UpgradeOptions)
+	return judged(run.Upgrade(ctx, c, f.UpgradeOptions))
+}
+
+// judged reports on what a run recorded, even if the run ended in an error.
+func judged(result run.Result, runErr error) (*report.Report, error) {
+	r, err := result.Report()
+	return r, errors.Join(runErr, err)
 }
 
 // publishUpgrade takes nil for a run that has no report.
@@ -184,21 +191,16 @@ func (a *app) publishUpgrade(r *report.Report, f runFlags) error {
 }
 
 // planFaults adds the flags' faults to the config's, and draws the random ones.
-func (f *runFlags) planFaults() (err error) {
+func (f *runFlags) planFaults() error {
 	for _, text := range f.faults {
-		fault, err := config.ParseFault(text)
+		spec, err := fault.Parse(text)
 		if err != nil {
 			return err
 		}
-		f.Config.Faults = append(f.Config.Faults, fault)
+		f.Config.Faults = append(f.Config.Faults, spec)
 	}
 	f.Seed = f.lab.Seed
-	plan := f.Config.Plan
-	if f.Command != "" {
-		plan = f.Config.PlanPlain
-	}
-	f.Config.Faults, err = plan(f.Seed)
-	return err
+	return f.DrawFaults()
 }
 
 func (a *app) confirm(ctx context.Context) error {

@@ -22,7 +22,7 @@ import (
 // upstreamFlags are those of `openshift-tests run-upgrade` that mean nothing here, with whether each takes a value.
 var upstreamFlags = map[string]bool{
 	"provider": true, "from-repository": true, "monitor": true, "disable-monitor": true, "timeout": true, "max-parallel-tests": true,
-	"retry-strategy": true, "cluster-stability": true, "count": true, "run": true, "skip": true, "file": true,
+	"retry-strategy": true, "cluster-stability": true, "count": true, "run": true, "file": true,
 	"shard-id": true, "shard-count": true, "shard-strategy": true, "with-hypervisor-json": true, "v": true,
 	"fail-fast": false, "include-success": false,
 }

@@ -36,7 +36,7 @@ func (a *app) watchCommand() *cobra.Command {
 				return err
 			}
 			favourMemory()
-			r, err := watch(command.Context(), c, options)
+			r, err := judged(watch(command.Context(), c, options))
 			if r == nil {
 				return err
 			}
@@ -49,7 +49,7 @@ func (a *app) watchCommand() *cobra.Command {
 }
 
 func (a *app) reopen(command *cobra.Command, dir string) (*run.Stopped, error) {
-	for _, name := range []string{"artifact-dir", "config", "label-filter", "stall-timeout", "allow-alert"} {
+	for _, name := range append([]string{"artifact-dir", "config", "stall-timeout", "allow-alert"}, selectionFlags...) {
 		if command.Flags().Changed(name) {
 			return nil, fmt.Errorf("the recording keeps its own folder, config and filter, so --%s cannot be given; explain can judge it by others afterwards", name)
 		}

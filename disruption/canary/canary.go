@@ -20,6 +20,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/disruption/internal/workspace"
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/internal/redact"
 )
 
 const (
@@ -114,7 +115,7 @@ func (c *Canaries) cannotStart(ctx context.Context) error {
 	for _, pod := range pods.Items {
 		for _, container := range pod.Status.ContainerStatuses {
 			if w := container.State.Waiting; w != nil && slices.Contains([]string{"ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull", "CrashLoopBackOff"}, w.Reason) {
-				return fmt.Errorf("pod %s, of image %s, is in %s (%s); --canary-image names an image with sh and sleep", pod.Name, c.workspace.Image(), w.Reason, recording.RedactText(w.Message))
+				return fmt.Errorf("pod %s, of image %s, is in %s (%s); --canary-image names an image with sh and sleep", pod.Name, c.workspace.Image(), w.Reason, redact.Text(w.Message))
 			}
 		}
 	}
@@ -169,7 +170,7 @@ func (c *Canaries) look(ctx context.Context) *recording.Canaries {
 		if err := c.client.Resources().Get(ctx, made.GetName(), made.GetNamespace(), object); err == nil {
 			canary = describe(object)
 		} else if !apierrors.IsNotFound(err) {
-			look.Objects, look.Error = nil, recording.RedactText(err.Error())
+			look.Objects, look.Error = nil, redact.Text(err.Error())
 			return look
 		}
 		canary.Kind = made.GetObjectKind().GroupVersionKind().Kind

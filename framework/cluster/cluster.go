@@ -11,8 +11,6 @@ import (
 	"strings"
 	"time"
 
-	configv1 "github.com/openshift/api/config/v1"
-	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 	configclient "github.com/openshift/client-go/config/clientset/versioned/typed/config/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -23,6 +21,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 )
 
@@ -43,7 +42,7 @@ type Cluster struct {
 	Kubernetes kubernetes.Interface
 	Config     configclient.ConfigV1Interface
 
-	served map[string]bool
+	served map[*kinds.Kind]bool
 	groups []string
 	codecs serializer.CodecFactory
 }
@@ -70,11 +69,9 @@ func Connect(ctx context.Context, kubeconfig, kubeContext string) (*Cluster, err
 		c.Context = raw.CurrentContext
 	}
 	followToken(config, func() (*rest.Config, error) { return newLoader(kubeconfig, c.Context).ClientConfig() })
-	types := runtime.NewScheme()
-	if err := errors.Join(scheme.AddToScheme(types), configv1.Install(types), mcfgv1.Install(types)); err != nil {
+	if c.codecs, err = newCodecs(); err != nil {
 		return nil, err
 	}
-	c.codecs = serializer.NewCodecFactory(types)
 	if c.Kubernetes, err = kubernetes.NewForConfig(config); err != nil {
 		return nil, fmt.Errorf("kubeconfig: %w", err)
 	}
@@ -91,6 +88,18 @@ func Connect(ctx context.Context, kubeconfig, kubeContext string) (*Cluster, err
 	return c, nil
 }
 
+func newCodecs() (serializer.CodecFactory, error) {
+	builder := runtime.NewSchemeBuilder(scheme.AddToScheme)
+	for _, kind := range kinds.All() {
+		if kind.Install != nil {
+			builder.Register(kind.Install)
+		}
+	}
+	types := runtime.NewScheme()
+	err := builder.AddToScheme(types)
+	return serializer.NewCodecFactory(types), err
+}
+
 func newLoader(kubeconfig, kubeContext string) clientcmd.ClientConfig {
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
 	rules.ExplicitPath, rules.MigrationRules = kubeconfig, nil
@@ -101,14 +110,15 @@ func newLoader(kubeconfig, kubeContext string) clientcmd.ClientConfig {
 func (c *Cluster) discover(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
-	c.served = map[string]bool{}
-	for _, kind := range recording.Kinds() {
+	c.served = map[*kinds.Kind]bool{}
+	for _, kind := range kinds.All() {
 		var list metav1.APIResourceList
 		err := c.Kubernetes.Discovery().RESTClient().Get().AbsPath(apiPath(kind), kind.GroupVersion().String()).Do(ctx).Into(&list)
-		if err != nil && (kind.Group == "" || !apierrors.IsNotFound(err)) {
+		absent := kind.Group != "" && apierrors.IsNotFound(err)
+		if err != nil && !absent && kind.Required {
 			return err
 		}
-		c.served[kind.Kind] = slices.ContainsFunc(list.APIResources, func(r metav1.APIResource) bool { return r.Name == kind.Resource })
+		c.served[kind] = slices.ContainsFunc(list.APIResources, func(r metav1.APIResource) bool { return r.Name == kind.Resource })
 	}
 	var list metav1.APIGroupList
 	err := c.Kubernetes.Discovery().RESTClient().Get().AbsPath("/apis").Do(ctx).Into(&list)
@@ -121,7 +131,7 @@ func (c *Cluster) discover(ctx context.Context) error {
 // HasGroup says whether an API group is registered, even if its server is down.
 func (c *Cluster) HasGroup(name string) bool { return slices.Contains(c.groups, name) }
 
-func apiPath(kind recording.Kind) string {
+func apiPath(kind *kinds.Kind) string {
 	if kind.Group == "" {
 		return "/api"
 	}
@@ -129,10 +139,10 @@ func apiPath(kind recording.Kind) string {
 }
 
 // Serves says whether the cluster has a kind's API.
-func (c *Cluster) Serves(kind string) bool { return c.served[kind] }
+func (c *Cluster) Serves(kind *kinds.Kind) bool { return c.served[kind] }
 
 // Client returns a REST client for one kind, which speaks protobuf where the server can.
-func (c *Cluster) Client(kind recording.Kind, transport http.RoundTripper) (rest.Interface, error) {
+func (c *Cluster) Client(kind *kinds.Kind, transport http.RoundTripper) (rest.Interface, error) {
 	config := rest.CopyConfig(c.REST)
 	config.GroupVersion, config.APIPath, config.NegotiatedSerializer = new(kind.GroupVersion()), apiPath(kind), c.codecs.WithoutConversion()
 	if !strings.HasSuffix(kind.Group, ".openshift.io") {

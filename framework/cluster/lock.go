@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/tools/leaderelection/resourcelock"
 
-	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/monitors/acknowledgement"
 )
 
@@ -28,7 +28,7 @@ func (c *Cluster) CVOLock(ctx context.Context) (*coordinationv1.Lease, error) {
 // LeaseOf gives a ConfigMap's lock the form of a Lease, and takes nothing else of it.
 func LeaseOf(lock *corev1.ConfigMap) *coordinationv1.Lease {
 	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{
-		Namespace: lock.Namespace, Name: lock.Name, UID: lock.UID, CreationTimestamp: lock.CreationTimestamp, Annotations: map[string]string{recording.ConfigMapLock: "true"},
+		Namespace: lock.Namespace, Name: lock.Name, UID: lock.UID, CreationTimestamp: lock.CreationTimestamp, Annotations: map[string]string{kinds.ConfigMapLock: "true"},
 	}}
 	var record resourcelock.LeaderElectionRecord
 	if json.Unmarshal([]byte(lock.Annotations[resourcelock.LeaderElectionRecordAnnotationKey]), &record) == nil {

@@ -9,20 +9,18 @@ import (
 	authorizationv1 "k8s.io/api/authorization/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 )
 
 // Permission is something that a command needs to be allowed.
 type Permission = authorizationv1.ResourceAttributes
 
-// ToRead is the permission to use these verbs on every recorded kind that the cluster has.
+// ToRead is the permission to use these verbs on every required kind that the cluster has.
 func (c *Cluster) ToRead(verbs ...string) []Permission {
 	var permissions []Permission
-	for _, kind := range recording.Kinds() {
-		for _, verb := range verbs {
-			if c.Serves(kind.Kind) {
-				permissions = append(permissions, Permission{Verb: verb, Group: kind.Group, Resource: kind.Resource})
-			}
+	for _, kind := range kinds.All() {
+		if kind.Required && c.Serves(kind) {
+			permissions = append(permissions, Allow(kind.Group, kind.Resource, verbs...)...)
 		}
 	}
 	return permissions

@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"regexp"
 	"time"
+
+	"github.com/upgradecheck/upgradecheck/framework/fault"
 )
 
 //go:embed defaults.yaml
@@ -14,17 +16,17 @@ var defaults []byte
 
 // Config is a config file laid over the defaults.
 type Config struct {
-	Budgets           Budgets     `json:"budgets"`
-	StallTimeout      Duration    `json:"stallTimeout"`
-	Patience          Duration    `json:"patience"`
-	SteadyFor         Duration    `json:"steadyFor"`
-	Probe             Probe       `json:"probe"`
-	Alerts            Alerts      `json:"alerts"`
-	AllowedEvents     []string    `json:"allowedEvents"`
-	DefaultExceptions bool        `json:"defaultExceptions"`
-	Exceptions        []Exception `json:"exceptions"`
-	Faults            []Fault     `json:"faults,omitempty"`
-	FaultLead         Duration    `json:"faultLead"`
+	Budgets           Budgets      `json:"budgets"`
+	StallTimeout      Duration     `json:"stallTimeout"`
+	Patience          Duration     `json:"patience"`
+	SteadyFor         Duration     `json:"steadyFor"`
+	Probe             Probe        `json:"probe"`
+	Alerts            Alerts       `json:"alerts"`
+	AllowedEvents     []string     `json:"allowedEvents"`
+	DefaultExceptions bool         `json:"defaultExceptions"`
+	Exceptions        []Exception  `json:"exceptions"`
+	Faults            []fault.Spec `json:"faults,omitempty"`
+	FaultLead         Duration     `json:"faultLead"`
 }
 
 // Budgets are explained in defaults.yaml.
@@ -52,6 +54,11 @@ type Allowances struct {
 	Reboot    Duration `json:"reboot"`
 }
 
+// Durations gives them as package fault takes them.
+func (a Allowances) Durations() fault.Allowances {
+	return fault.Allowances{Restart: a.Restart.Duration, Reconnect: a.Reconnect.Duration, Reboot: a.Reboot.Duration}
+}
+
 // Budget is when a check warns and when it fails.
 type Budget struct {
 	Warn Duration `json:"warn,omitzero"`
@@ -73,6 +80,9 @@ type Count struct {
 	Warn int `json:"warn,omitzero"`
 	Fail int `json:"fail,omitzero"`
 }
+
+// Least is the lowest count that a check reports.
+func (c Count) Least() int { return min(cmp.Or(c.Warn, c.Fail), c.Fail) }
 
 // Alerts sets how they are read and which are allowed.
 type Alerts struct {

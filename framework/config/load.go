@@ -15,8 +15,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/upgradecheck/upgradecheck/framework/fault"
 	"github.com/upgradecheck/upgradecheck/framework/internal/pasted"
-	"github.com/upgradecheck/upgradecheck/framework/internal/words"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 )
 
 var yamlErrorPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
@@ -108,16 +109,16 @@ func decode(node *yaml.Node, into reflect.Value, key string) error {
 		node = node.Alias
 	}
 	_, isDuration := into.Interface().(Duration)
-	_, isFault := into.Interface().(Fault)
+	_, isFault := into.Interface().(fault.Spec)
 	switch kind := into.Kind(); {
 	case isFault && node.Kind != yaml.ScalarNode:
 		return errorAt(node, `a fault is written as for --fault, like "cut-api@accepted,for=30s"`)
 	case isFault:
-		fault, err := ParseFault(node.Value)
+		spec, err := fault.Parse(node.Value)
 		if err != nil {
 			return errorAt(node, "%v", err)
 		}
-		into.Set(reflect.ValueOf(fault))
+		into.Set(reflect.ValueOf(spec))
 	case isDuration:
 		d, err := time.ParseDuration(node.Value)
 		// No time at all is a tolerance, but no limit or interval.

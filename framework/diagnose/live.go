@@ -4,74 +4,126 @@ import (
 	"slices"
 	"time"
 
-	"github.com/upgradecheck/upgradecheck/framework/config"
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/upgradecheck/upgradecheck/framework/check"
+	"github.com/upgradecheck/upgradecheck/framework/measure"
+	"github.com/upgradecheck/upgradecheck/framework/ref"
+	"github.com/upgradecheck/upgradecheck/framework/symptom"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/monitors/components"
 )
 
-// settleTime lets the watches of different kinds catch up with each other.
-const settleTime = 2 * time.Second
+// WatchLag is how long the watches of different kinds may take to catch up with each other.
+const WatchLag = 2 * time.Second
 
 // Established returns the causes that hold at the end of a timeline: those of
 // the checks that warn or fail now, and those with evidence so hard that there
 // is no need to wait for a budget to run out.
-func Established(t *timeline.Timeline, c config.Config, u *invariant.Upgrade, results []invariant.Result) []Cause {
-	var ongoing []invariant.Result
-	for _, result := range results {
-		result.Violations = slices.DeleteFunc(slices.Clone(result.Violations), func(v invariant.Violation) bool { return !v.Open })
-		ongoing = append(ongoing, result)
-	}
-	upgrades := []*invariant.Upgrade{u}
-	d := Explain(t, c, upgrades, ongoing)
+func (w *Walker) Established(u *measure.Upgrade, results []check.Result) (causes []Cause) {
+	d := w.newDiagnosis([]*measure.Upgrade{u})
+	d.addResults(ongoing(results))
 	for _, wait := range waits(u) {
-		s := newScene(t, c, upgrades, wait)
-		for _, cause := range explain(s) {
-			age := s.sight().Sub(timeline.Latest(cause.since, wait.From))
-			if (cause.urgency == atOnce && age >= min(settleTime, c.Patience.Duration)) || (cause.urgency == afterPatience && age >= c.Patience.Duration) {
+		v := d.view(wait)
+		for _, cause := range d.explain(wait) {
+			age := v.lastSeen().Sub(timeline.Latest(cause.Since, wait.From))
+			if cause.Urgency.isDue(age, v.Patience()) {
 				d.add(cause)
 			}
 		}
 	}
-	// While a run goes on, the evidence for an unknown cause, or for what is behind restarts and events, may yet come.
-	return slices.DeleteFunc(d.Causes, func(cause Cause) bool {
-		shallow := cause.urgency == whenChecked && slices.Contains([]Code{Unknown, ContainerRestarting, EventRepeating}, cause.Code)
-		return cause.Healed || shallow
-	})
+	for _, e := range d.entries {
+		mayDeepen := e.Code.Provisional && e.Urgency == WhenChecked
+		if !e.Healed && !mayDeepen {
+			causes = append(causes, e.cause())
+		}
+	}
+	return causes
+}
+
+func (u Urgency) isDue(age, patience time.Duration) bool {
+	switch u {
+	case AtOnce:
+		return age >= min(WatchLag, patience)
+	case AfterPatience:
+		return age >= patience
+	}
+	return false
+}
+
+// ongoing keeps the symptoms that have not ended.
+func ongoing(results []check.Result) (kept []check.Result) {
+	for _, result := range results {
+		open := check.Result{Outcome: result.Outcome}
+		for _, s := range result.Symptoms {
+			if s.Open {
+				open.Symptoms = append(open.Symptoms, s)
+			}
+		}
+		kept = append(kept, open)
+	}
+	return kept
 }
 
 // waits are all that the upgrade is waiting for, whether or not that is late yet.
-func waits(u *invariant.Upgrade) []invariant.Violation {
-	var all []invariant.Violation
-	add := func(topic invariant.Topic, name string, span timeline.Span) {
+func waits(u *measure.Upgrade) (open []symptom.Symptom) {
+	for _, wait := range slices.Concat(failingPods(u), awaitedSteps(u)) {
 		// While a fault explains a wait, what is seen of it is our own doing.
-		for _, excused := range u.Delay(topic, name, span).Spans {
-			span.From = timeline.Latest(span.From, excused.To)
-			span.Open = span.Open && excused.To.Before(span.To)
+		for _, excused := range u.Delay(wait).Spans {
+			wait.From = timeline.Latest(wait.From, excused.To)
+			wait.Open = wait.Open && excused.To.Before(wait.To)
 		}
-		if span.Open {
-			all = append(all, invariant.Violation{Topic: topic, Name: name, Span: span, Hop: u.Hop})
+		wait.Hop = u.Index
+		if wait.Open {
+			open = append(open, wait)
 		}
 	}
-	for _, v := range u.FailingPods() {
-		add(v.Topic, v.Name, v.Span)
-	}
+	return open
+}
+
+func awaitedSteps(u *measure.Upgrade) []symptom.Symptom {
 	if u.None || !u.Finished.IsZero() {
-		return all
+		return nil
 	}
-	add(invariant.Request, "", u.Acknowledgement.Wait)
+	steps := []symptom.Symptom{u.Unaccepted()}
 	if !u.Accepted.IsZero() && !u.Commanded {
-		add(invariant.Completion, "", u.Quiet)
+		steps = append(steps, measure.Unfinished(u.Quiet))
 	}
 	for _, operator := range u.Operators {
-		add(invariant.OperatorWork, operator.Name, operator.Work)
+		steps = append(steps, symptom.OperatorBehind.Of(ref.Operator(operator.Name)).During(operator.Work))
 	}
 	for _, pool := range u.Pools {
-		add(invariant.Pool, pool.Name, pool.Work)
+		steps = append(steps, symptom.PoolBehind.Of(ref.Pool(pool.Name)).During(pool.Work))
 	}
 	for _, node := range u.Nodes {
 		for _, span := range node.Drains {
-			add(invariant.Drain, node.Name, span)
+			if span.Open {
+				steps = append(steps, symptom.DrainSlow.Of(ref.Node(node.Name)).During(span))
+			}
 		}
 	}
-	return all
+	return steps
+}
+
+// announceAfter is how long a pod of kube-system has to have failed for a live run to name it before any check does.
+const announceAfter = time.Minute
+
+// failingPods are the static pods and add-ons that keep failing now, unless an outage of the API may be why.
+func failingPods(u *measure.Upgrade) (symptoms []symptom.Symptom) {
+	t := u.Timeline
+	if u.APIAway() || u.AfterReplacement(t.End) {
+		return nil
+	}
+	failing := func(pod *corev1.Pod) bool { return pod != nil && components.Failing(pod, t.End) }
+	for _, trouble := range u.Troubles {
+		last := trouble.Last()
+		switch {
+		case trouble.Older || !last.Open || last.Length() < announceAfter:
+		case trouble.Kind == components.StaticPod && failing(t.Pods.Series(components.Namespace, trouble.Name).At(t.End)):
+			symptoms = append(symptoms, symptom.StaticPodUnready.Of(ref.PodNamed(components.Namespace, trouble.Name)).During(trouble.Ongoing()))
+		case trouble.Kind == components.AddOn && slices.ContainsFunc(components.AwaitedPods(t, trouble.Name, t.End), failing):
+			symptoms = append(symptoms, symptom.AddOnUnready.Of(ref.Workload(components.Namespace, trouble.Name)).During(trouble.Ongoing()))
+		}
+	}
+	return symptoms
 }

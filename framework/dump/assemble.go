@@ -10,9 +10,11 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/upgradecheck/upgradecheck/framework/internal/words"
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/internal/redact"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 )
 
 // assemble makes one cluster at one time of all the files.
@@ -39,7 +41,7 @@ func (d *Dump) assemble() error {
 
 // maskEvents takes the pods' secrets out of their namespace's events. The kubelet repeats a probe's command, with those filled in.
 func (d *Dump) maskEvents() {
-	secrets := map[string]recording.Secrets{}
+	secrets := map[string]redact.Secrets{}
 	for k, o := range d.objects {
 		secrets[k.namespace] = secrets[k.namespace].With(o.secrets...)
 	}
@@ -117,7 +119,7 @@ func shareNodes(nodesOf map[int]map[string]string, controlPlane map[string]bool)
 
 type mark struct{ what, value string }
 
-func identity(object recording.Object) []mark {
+func identity(object kinds.Object) []mark {
 	const versionUID = "UID of the ClusterVersion"
 	switch o := object.(type) {
 	case *configv1.ClusterVersion:
@@ -172,7 +174,7 @@ func (d *Dump) Entries() []recording.Entry {
 	header := recording.Header{Version: recording.Version, Command: "explain", Snapshot: &d.snapshot}
 	entries := []recording.Entry{{Type: recording.TypeHeader, Header: &header}}
 	listed, plain := slices.Clone(d.listed), d.plainKubernetes()
-	for _, kind := range recording.Kinds() {
+	for _, kind := range kinds.All() {
 		if plain && strings.HasSuffix(kind.Group, ".openshift.io") {
 			listed = append(listed, recording.Listed{Kind: kind.Kind, Absent: true})
 		}

@@ -7,13 +7,9 @@ import (
 	"strings"
 	"time"
 
-	configv1 "github.com/openshift/api/config/v1"
-	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
-	appsv1 "k8s.io/api/apps/v1"
-	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 )
 
@@ -100,51 +96,16 @@ func (c *clocks) now() time.Time {
 }
 
 // note takes the times at which an object is known to have been written. A deletion's time is a deadline, and does not count.
-func (c *clocks) note(object recording.Object) {
+func (c *clocks) note(kind *kinds.Kind, object kinds.Object) {
 	c.stamp(serverClock, object.GetCreationTimestamp().Time)
-	own := object.GetNamespace() + "/" + object.GetName()
-	conditions := func(all []configv1.ClusterOperatorStatusCondition) {
-		for _, condition := range all {
-			c.stamp(own, condition.LastTransitionTime.Time)
-		}
+	if kind.Stamps == nil {
+		return
 	}
-	switch o := object.(type) {
-	case *configv1.ClusterVersion:
-		conditions(o.Status.Conditions)
-		c.stamp(own, o.Status.History[0].StartedTime.Time)
-		if completed := o.Status.History[0].CompletionTime; completed != nil {
-			c.stamp(own, completed.Time)
-		}
-	case *configv1.ClusterOperator:
-		conditions(o.Status.Conditions)
-	case *mcfgv1.MachineConfigPool:
-		for _, condition := range o.Status.Conditions {
-			c.stamp("the machine-config controller", condition.LastTransitionTime.Time)
-		}
-	case *corev1.Node:
-		for _, condition := range o.Status.Conditions {
-			c.stamp(o.Name, condition.LastTransitionTime.Time)
-			c.stamp(o.Name, condition.LastHeartbeatTime.Time)
-		}
-		if !timeline.NodeUnready(o) && !timeline.NodeReadiness(o).LastHeartbeatTime.Time.IsZero() {
-			c.heartbeats[o.Name] = true
-		}
-	case *corev1.Pod:
-		for _, condition := range o.Status.Conditions {
-			c.stamp(cmp.Or(o.Spec.NodeName, "the scheduler"), condition.LastTransitionTime.Time)
-		}
-	case *appsv1.Deployment:
-		for _, condition := range o.Status.Conditions {
-			c.stamp("the controller manager", condition.LastTransitionTime.Time)
-		}
-	case *corev1.Event:
-		c.stamp(cmp.Or(o.Source.Host, o.ReportingInstance, o.Source.Component, o.ReportingController, "events"), timeline.EventTime(o))
-	case *coordinationv1.Lease:
-		if o.Namespace == corev1.NamespaceNodeLease {
-			own = o.Name
-		}
-		if o.Spec.RenewTime != nil {
-			c.stamp(own, o.Spec.RenewTime.Time)
-		}
+	for _, stamp := range kind.Stamps(object) {
+		c.stamp(stamp.Clock, stamp.Time)
+	}
+	node, isNode := object.(*corev1.Node)
+	if isNode && !timeline.NodeUnready(node) && !timeline.NodeReadiness(node).LastHeartbeatTime.Time.IsZero() {
+		c.heartbeats[node.Name] = true
 	}
 }

@@ -15,15 +15,17 @@ import (
 	eventsv1 "k8s.io/api/events/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/internal/redact"
 )
 
 // found is an object, redacted, with what Redact would lose.
 type found struct {
-	recording.Object
+	kinds.Object
 	version string
 	// secrets are a pod's, to be masked in its log and its events.
-	secrets recording.Secrets
+	secrets redact.Secrets
 	file    *contents
 }
 
@@ -133,7 +135,7 @@ func (c *contents) list(kind string, objects []found) {
 			namespaces[own] = append(namespaces[own], o.GetNamespace())
 		}
 	}
-	if len(objects) == 0 && c.place.namespace != "" && slices.ContainsFunc(recording.Kinds(), func(k recording.Kind) bool { return k.Kind == kind }) {
+	if len(objects) == 0 && c.place.namespace != "" && kinds.Named(kind) != nil {
 		namespaces[kind] = []string{c.place.namespace}
 	}
 	for kind, in := range namespaces {
@@ -145,20 +147,17 @@ func (c *contents) list(kind string, objects []found) {
 	}
 }
 
-func kindOf(o recording.Object) string { return o.GetObjectKind().GroupVersionKind().Kind }
+func kindOf(o kinds.Object) string { return o.GetObjectKind().GroupVersionKind().Kind }
 
 func (c *contents) object(value []byte, meta metav1.TypeMeta, whole bool) {
 	if meta.Kind == "" {
 		meta = guessType(value)
 	}
 	given := meta.GroupVersionKind()
-	i := slices.IndexFunc(recording.Kinds(), func(k recording.Kind) bool {
-		return k.Kind == given.Kind && (given.Group == k.Group || given.Group == "" || given.Group == otherGroups[k.Kind])
-	})
-	if i < 0 {
+	kind := kinds.Named(given.Kind)
+	if kind == nil || !slices.Contains([]string{kind.Group, kind.OtherGroup, ""}, given.Group) {
 		return
 	}
-	kind := recording.Kinds()[i]
 	object := kind.New()
 	err := unmarshal(value, object)
 	if event, ok := object.(*corev1.Event); ok && err == nil && event.InvolvedObject.Name == "" {
@@ -171,7 +170,7 @@ func (c *contents) object(value []byte, meta metav1.TypeMeta, whole bool) {
 		c.addProblem(problem{err: fmt.Errorf("%s %s cannot be read: %w", kind.Kind, object.GetName(), err), kind: kind.Kind})
 		return
 	}
-	c.clocks.note(object)
+	c.clocks.note(kind, object)
 	if object.GetName() == "" {
 		return
 	}
@@ -179,22 +178,14 @@ func (c *contents) object(value []byte, meta metav1.TypeMeta, whole bool) {
 	if event, ok := object.(*corev1.Event); ok && event.Type == corev1.EventTypeNormal && event.InvolvedObject.Kind != "Node" && event.InvolvedObject.Kind != "ClusterVersion" {
 		return
 	}
-	// An empty selector means something else in a PDB of policy/v1beta1.
-	if meta.APIVersion != "policy/v1beta1" {
-		given = kind.GroupVersionKind
-	}
 	object.GetObjectKind().SetGroupVersionKind(given)
-	f := found{Object: object, version: object.GetResourceVersion(), file: c}
+	f := found{version: object.GetResourceVersion(), file: c}
 	if pod, ok := object.(*corev1.Pod); ok {
-		f.secrets = recording.SecretsOf(pod.Spec)
+		f.secrets = redact.SecretsOf(pod.Spec)
 	}
-	object.SetResourceVersion("")
-	recording.Redact(object)
+	f.Object = kind.Redact(object)
 	c.objects = append(c.objects, f)
 }
-
-// otherGroups serve, or once served, some of our kinds too.
-var otherGroups = map[string]string{"Deployment": "extensions", "DaemonSet": "extensions", "Event": eventsv1.GroupName}
 
 func convertEvent(value []byte, into *corev1.Event) error {
 	var event eventsv1.Event
@@ -207,7 +198,7 @@ func convertEvent(value []byte, into *corev1.Event) error {
 }
 
 // mend brings old shapes up to date, and turns away what would mislead.
-func mend(object recording.Object, whole bool) error {
+func mend(object kinds.Object, whole bool) error {
 	switch o := object.(type) {
 	case *configv1.ClusterVersion:
 		// versionHash is printed last.

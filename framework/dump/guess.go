@@ -1,45 +1,56 @@
 package dump
 
 import (
-	"strings"
-
 	"github.com/go-json-experiment/json/jsontext"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 )
 
-// guessType knows an object with no kind by a field that only its kind has.
+// guessType knows an object with no kind by a field that only its kind has. Of two such paths, the longer decides.
 func guessType(value []byte) metav1.TypeMeta {
-	var top map[string]jsontext.Value
-	if unmarshal(value, &top) != nil || top["metadata"] == nil {
+	object := parseFields(value)
+	if object.fields["metadata"] == nil {
 		return metav1.TypeMeta{}
 	}
-	parts := map[string]map[string]jsontext.Value{"": top}
-	for _, name := range []string{"spec", "status"} {
-		var part map[string]jsontext.Value
-		_ = unmarshal(top[name], &part) // one that is absent has no field
-		parts[name] = part
-	}
-	for _, sign := range [][3]string{
-		{"spec", "clusterID", "ClusterVersion"}, {"status", "versionHash", "ClusterVersion"},
-		{"status", "relatedObjects", "ClusterOperator"}, {"status", "extension", "ClusterOperator"}, {"status", "versions", "ClusterOperator"},
-		{"status", "machineCount", "MachineConfigPool"}, {"status", "infrastructureName", "Infrastructure"}, {"status", "controlPlaneTopology", "Infrastructure"},
-		{"status", "nodeInfo", "Node"}, {"spec", "containers", "Pod"}, {"", "involvedObject", "Event"}, {"", "regarding", "Event"},
-		{"status", "disruptionsAllowed", "PodDisruptionBudget"}, {"status", "desiredNumberScheduled", "DaemonSet"}, {"spec", "podManagementPolicy", "StatefulSet"},
-		{"spec", "progressDeadlineSeconds", "Deployment"}, {"spec", "leaseDurationSeconds", "Lease"}, {"spec", "finalizers", "Namespace"},
-	} {
-		if parts[sign[0]][sign[1]] != nil {
-			var version string
-			_ = unmarshal(top["apiVersion"], &version) // it may be absent too
-			return metav1.TypeMeta{Kind: sign[2], APIVersion: version}
+	var guess metav1.TypeMeta
+	longest := 0
+	for _, kind := range kinds.All() {
+		for _, path := range kind.Signatures {
+			if len(path) > longest && object.has(path) {
+				guess.Kind = kind.Kind
+				longest = len(path)
+			}
 		}
 	}
-	switch hooks := string(top["webhooks"]); {
-	case strings.Contains(hooks, `"reinvocationPolicy"`):
-		return metav1.TypeMeta{Kind: "MutatingWebhookConfiguration"}
-	case hooks != "":
-		return metav1.TypeMeta{Kind: "ValidatingWebhookConfiguration"}
-	case strings.Contains(string(top["metadata"]), "machineconfiguration.openshift.io/currentConfig"):
-		return metav1.TypeMeta{Kind: "Node"}
+	_ = unmarshal(object.fields["apiVersion"], &guess.APIVersion) // it may be absent too
+	return guess
+}
+
+// jsonObject parses each of its fields at most once.
+type jsonObject struct {
+	fields map[string]jsontext.Value
+	parsed map[string]*jsonObject
+}
+
+// parseFields takes the first item of a list. Anything else that is not an object has no fields.
+func parseFields(value jsontext.Value) *jsonObject {
+	var items []jsontext.Value
+	if value.Kind() == '[' && unmarshal(value, &items) == nil && len(items) > 0 {
+		value = items[0]
 	}
-	return metav1.TypeMeta{}
+	object := &jsonObject{parsed: map[string]*jsonObject{}}
+	_ = unmarshal(value, &object.fields) // see above
+	return object
+}
+
+func (o *jsonObject) has(path kinds.Path) bool {
+	name := path[0]
+	if o.fields[name] == nil || len(path) == 1 {
+		return o.fields[name] != nil
+	}
+	if o.parsed[name] == nil {
+		o.parsed[name] = parseFields(o.fields[name])
+	}
+	return o.parsed[name].has(path[1:])
 }

@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"github.com/upgradecheck/upgradecheck/framework/internal/pasted"
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/internal/redact"
 )
 
 // place is what a file's path says of it. The zero value says nothing, and the content has to.
@@ -46,14 +48,14 @@ var (
 func placeOf(name string) place {
 	if m := resourcePath.FindStringSubmatch(name); m != nil {
 		group := strings.NewReplacer("core", "", "events.k8s.io", "", "extensions", "apps").Replace(m[2])
-		i := slices.IndexFunc(recording.Kinds(), func(k recording.Kind) bool { return k.Group == group && k.Resource == m[3] })
+		i := slices.IndexFunc(kinds.All(), func(k *kinds.Kind) bool { return k.Group == group && k.Resource == m[3] })
 		if i < 0 {
 			return place{unread: true}
 		}
 		if m[4] != "" {
-			return place{kind: recording.Kinds()[i].Kind}
+			return place{kind: kinds.All()[i].Kind}
 		}
-		return place{namespace: m[1], kind: recording.Kinds()[i].Kind}
+		return place{namespace: m[1], kind: kinds.All()[i].Kind}
 	}
 	if !strings.HasSuffix(name, ".yaml") && !strings.HasSuffix(name, ".json") {
 		for _, pattern := range append([]*regexp.Regexp{gatheredLog}, otherLogs...) {
@@ -134,5 +136,5 @@ func isOtherData(head []byte) bool {
 
 func firstLine(text []byte) string {
 	line, _, _ := bytes.Cut(bytes.TrimSpace(text), []byte("\n"))
-	return recording.RedactText(string(line[:min(len(line), 200)]))
+	return redact.Text(string(line[:min(len(line), 200)]))
 }

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/upgradecheck/upgradecheck/framework/dump/internal/source"
-	"github.com/upgradecheck/upgradecheck/framework/internal/messages"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/internal/messages"
 )
 
 const (

@@ -2,18 +2,18 @@ package dump
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 )
 
 type key struct{ kind, namespace, name string }
 
-func keyOf(o recording.Object) key { return key{kindOf(o), o.GetNamespace(), o.GetName()} }
+func keyOf(o kinds.Object) key { return key{kindOf(o), o.GetNamespace(), o.GetName()} }
 
 // merge keeps the newest version of each object, and drops those that a later list shows to have been deleted.
 func (d *Dump) merge() {
@@ -58,18 +58,18 @@ func newer(a, b found) bool {
 // deletedBefore finds those of some objects that a file's list of their kind lacks, although they are older than it.
 func (d *Dump) deletedBefore(file *contents, kind string, known []key) (deleted []key) {
 	listed := map[key]bool{}
-	kinds := map[string]bool{}
+	kindsInFile := map[string]bool{}
 	var revision uint64
 	for _, o := range file.objects {
-		kinds[kindOf(o)] = true
+		kindsInFile[kindOf(o)] = true
 		revision = max(revision, o.revision())
 		if kindOf(o) == kind {
 			listed[keyOf(o)] = true
 		}
 	}
 	// A list may have been made with a selector. One of several kinds seldom is, and nor is one that has most of what is known.
-	whole := len(kinds) > 2 || 2*len(listed) > len(known)
-	if !whole || !slices.Contains(deletable, kind) || (kind == "Node" && !d.hasEachRole(listed, known)) {
+	whole := len(kindsInFile) > 2 || 2*len(listed) > len(known)
+	if !whole || !kinds.Named(kind).ComesAndGoes || (kind == "Node" && !d.hasEachRole(listed, known)) {
 		return nil
 	}
 	for _, k := range known {
@@ -80,9 +80,6 @@ func (d *Dump) deletedBefore(file *contents, kind string, known []key) (deleted 
 	}
 	return deleted
 }
-
-// deletable are the kinds that come and go. People list the others by name.
-var deletable = []string{"Node", "Pod", "PodDisruptionBudget", "Deployment", "DaemonSet", "StatefulSet", "ValidatingWebhookConfiguration", "MutatingWebhookConfiguration"}
 
 // isLater says whether a file was saved well after the one that an object came from, and not as another part of the same dump.
 func (d *Dump) isLater(file *contents, o found) bool {

@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/upgradecheck/upgradecheck/framework/internal/words"
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/internal/redact"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 )
 
 // problem is some part of a file that could not be read.
@@ -30,7 +32,7 @@ func (d *Dump) noteProblems() {
 		if len(file.problems) == 0 {
 			continue
 		}
-		d.snapshot.Problems = append(d.snapshot.Problems, words.Excerpt(file.path)+": "+words.Excerpt(recording.RedactText(file.problems[0].err.Error())))
+		d.snapshot.Problems = append(d.snapshot.Problems, words.Excerpt(file.path)+": "+words.Excerpt(redact.Text(file.problems[0].err.Error())))
 		for _, p := range file.problems {
 			lost, read := d.lostWith(file, p, roots)
 			if read && !slices.Contains(d.snapshot.Unread, lost) {
@@ -49,7 +51,7 @@ func (d *Dump) lostWith(file *contents, p problem, roots map[string]bool) (recor
 		return recording.Unread{}, false // it is only another view of what was read
 	}
 	if p.kind != "" {
-		read := slices.ContainsFunc(recording.Kinds(), func(k recording.Kind) bool { return k.Kind == p.kind })
+		read := kinds.Named(p.kind) != nil
 		return recording.Unread{Kind: p.kind, Namespace: file.place.namespace}, read
 	}
 	if file.place.kind != "" {
@@ -128,7 +130,7 @@ func kindInPath(name string) string {
 }
 
 func kindNamed(name string) string {
-	for _, kind := range recording.Kinds() {
+	for _, kind := range kinds.All() {
 		if name == kind.Resource || name == strings.ToLower(kind.Kind) {
 			return kind.Kind
 		}

@@ -6,110 +6,136 @@ import (
 	"slices"
 	"time"
 
-	"github.com/upgradecheck/upgradecheck/framework/config"
-	"github.com/upgradecheck/upgradecheck/framework/internal/words"
+	. "github.com/onsi/gomega"
+
+	"github.com/upgradecheck/upgradecheck/framework/check"
+	"github.com/upgradecheck/upgradecheck/framework/measure"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/framework/ref"
+	"github.com/upgradecheck/upgradecheck/framework/symptom"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/internal/words"
+	"github.com/upgradecheck/upgradecheck/monitors/availability"
 )
 
-// StayAvailable holds when a backend's outages are within budget in all.
-func StayAvailable(budget config.Budget) Invariant[Backend] {
-	return func(b Backend) Result {
-		u := b.upgrade
-		if r, ok := u.needs("availability", "recovery", "components"); ok {
-			return r
-		}
-		switch {
-		case !u.timeline.Watched():
-			return result(Skip, "the API was not probed")
-		case b.Absent != "":
-			return result(Skip, "%s", b.Absent)
-		case b.Samples == 0:
-			return result(Inconclusive, "there is no usable sample of %s over %s connections%s", b.Name, b.Connection, because(b.Unusable))
-		}
-		r, lost := u.judgeLoss(b)
-		if !lost {
-			r = u.judgeOutages(b, budget)
-		}
-		r.Took = b.Down
-		return u.throughout(r)
-	}
+// owners are the groups that upstream gives each kind of backend.
+var owners = map[recording.Role]string{
+	"":                  "sig-api-machinery",
+	recording.RoleAPI:   "sig-api-machinery",
+	recording.RoleRoute: "sig-network-edge",
+	recording.RoleURL:   "sig-network-edge",
 }
 
-// judgeLoss fails an outage of a plain cluster's API that did not end, whatever its length.
-func (u *Upgrade) judgeLoss(b Backend) (Result, bool) {
+// backendsStayAvailable holds for a backend whose outages are within budget in all.
+func backendsStayAvailable(u *check.Upgrade) (checks []check.Check) {
+	for _, b := range u.Backends {
+		checks = append(checks, check.Check{
+			Name:   fmt.Sprintf("[%s] disruption/%s connection/%s should be available throughout the test", owners[b.Role], b.Name, b.Connection),
+			Labels: []string{"disruption"},
+			Body:   func(t *check.T, u *check.Upgrade) { checkAvailability(t, u, b) },
+		})
+	}
+	return checks
+}
+
+func checkAvailability(t *check.T, u *check.Upgrade, b availability.Backend) {
+	needMonitors(t, u, "availability", "recovery", "components")
+	switch {
+	case !u.Timeline.Watched():
+		t.Skip("the API was not probed")
+	case b.Absent != "":
+		t.Skip("%s", b.Absent)
+	case b.Samples == 0:
+		t.Inconclusive("there is no usable sample of %s over %s connections%s", b.Name, b.Connection, because(b.Unusable))
+	}
+	t.Took(b.Down)
+	needWholeHop(t, u)
+	outage := symptom.Outage.Of(ref.Backend(b.Name))
+
+	lost := finalOutage(u, b)
+	if !t.Must(outage.During(lost)).Expect(lost.Open).To(BeFalse(),
+		"%s has been unavailable over %s connections for %s, and did not come back", b.Name, b.Connection, words.Duration(lost.Length())) {
+		return
+	}
+
+	budget := u.Config.Budgets.ForBackend(b.Name)
+	outages := u.SortOutages(b)
+	timing := timeOutages(u, b, outages)
+	outage = outage.During(longest(u.Unexplained(outage, outages.Charged)))
+	t.Passed("%s", timing.What)
+	if u.Timeline.SingleNode && timing.Over(budget.Fail) {
+		t.Warn(timing.What+"; a single node has no second server", outage)
+		return
+	}
+	t.Must(outage).Expect(timing).To(check.KeepLimit(budget.Fail))
+	atMost := timing.Length + timing.Unseen + lessFaults(u, b, outages.Undecided)
+	t.Assume(outage).Expect(atMost).To(BeNumerically("<", budget.Fail.Duration),
+		"%s; the recording ends before it could show whether the only API server was being replaced", timing.What)
+	t.Should(outage).Expect(timing).To(check.KeepWarningLevel(budget.Warn))
+}
+
+// finalOutage is one of a plain cluster's API that is known not to have ended, or else the zero span.
+func finalOutage(u *check.Upgrade, b availability.Backend) timeline.Span {
 	if b.Name != recording.KubeAPI || len(b.Outages) == 0 || !u.APILost() {
-		return Result{}, false
+		return timeline.Span{}
 	}
 	last := b.Outages[len(b.Outages)-1].Span
 	// A server that has since refused our credentials does answer.
-	answered := len(b.Unknown) > 0 && b.Unknown[len(b.Unknown)-1].To.After(last.To)
-	if !last.Open || answered {
-		return Result{}, false
+	if len(b.Unknown) > 0 && b.Unknown[len(b.Unknown)-1].To.After(last.To) {
+		return timeline.Span{}
 	}
-	r := result(Fail, "%s has been unavailable over %s connections for %s, and did not come back", b.Name, b.Connection, words.Duration(last.Length()))
-	return r.about(u.violation(Outage, b.Name, last)), true
+	return last
 }
 
-func (u *Upgrade) judgeOutages(b Backend, budget config.Budget) Result {
-	outages := u.sortOutages(b)
-	what := fmt.Sprintf("%s answered all %d samples over %s connections", b.Name, b.Samples, b.Connection)
-	if len(b.Outages) > 0 {
-		what = fmt.Sprintf("%s was unavailable over %s connections for %s in %s", b.Name, b.Connection, words.Duration(b.Down), words.Count(len(b.Outages), "outage"))
-		what += u.symptoms(Outage, b.Name, slices.Concat(outages.charged, outages.undecided)...).note()
-		what += u.replacementNote(outages.replaced)
-	}
-	down := u.lessFaults(b, outages.charged)
-	undecided := u.lessFaults(b, outages.undecided)
-	unseen := u.unseen(b)
-	if len(outages.replaced) > 0 && down > 0 {
-		what += ", which leaves " + words.Duration(down)
-	}
-
+func timeOutages(u *check.Upgrade, b availability.Backend, outages measure.SortedOutages) check.Timing {
 	// Time without samples can hide an outage, but never makes a seen one shorter.
-	r := grade(what, down, 0, budget)
-	switch {
-	case u.timeline.SingleNode && r.Outcome == Fail:
-		r = result(Warn, "%s; a single node has no second server", what)
-	case r.Outcome == Fail:
-	case down+unseen >= budget.Fail.Duration:
-		r = grade(what, down, unseen, budget)
-		r.Message += because(b.Unusable)
-	case down+unseen+undecided >= budget.Fail.Duration:
-		r = result(Inconclusive, "%s; the recording ends before it could show whether the only API server was being replaced", what)
+	timing := check.Timing{Length: lessFaults(u, b, outages.Charged), Unseen: unprobed(u, b), AtLeast: true, WhyUnseen: because(b.Unusable)}
+	if len(b.Outages) == 0 {
+		timing.What = fmt.Sprintf("%s answered all %d samples over %s connections", b.Name, b.Samples, b.Connection)
+		return timing
 	}
-	var longest timeline.Span
-	if charged := u.unexplained(Outage, b.Name, outages.charged); len(charged) > 0 {
-		longest = slices.MaxFunc(charged, func(x, y timeline.Span) int { return cmp.Compare(x.Length(), y.Length()) })
+	timing.What = fmt.Sprintf("%s was unavailable over %s connections for %s in %s", b.Name, b.Connection, words.Duration(b.Down), words.Count(len(b.Outages), "outage"))
+	timing.What += faultNote(u.Excused(symptom.Outage.Of(ref.Backend(b.Name)), slices.Concat(outages.Charged, outages.Undecided)...))
+	timing.What += replacementNote(u, outages.Replaced)
+	if len(outages.Replaced) > 0 && timing.Length > 0 {
+		timing.What += ", which leaves " + words.Duration(timing.Length)
 	}
-	return r.about(u.violation(Outage, b.Name, longest))
+	return timing
 }
 
 // lessFaults is the length of some outages, without the part that faults explain.
-func (u *Upgrade) lessFaults(b Backend, outages []timeline.Span) time.Duration {
-	return timeline.Total(outages) - u.symptoms(Outage, b.Name, outages...).Length()
+func lessFaults(u *check.Upgrade, b availability.Backend, outages []timeline.Span) time.Duration {
+	return timeline.Total(outages) - u.Excused(symptom.Outage.Of(ref.Backend(b.Name)), outages...).Length()
 }
 
-// unseen leaves out the 403s with which the only API server answers as it starts.
-func (u *Upgrade) unseen(b Backend) time.Duration {
+// unprobed leaves out the 403s with which the only API server answers as it starts.
+func unprobed(u *check.Upgrade, b availability.Backend) time.Duration {
 	unseen := b.Unseen
 	if b.Name != recording.KubeAPI {
 		return unseen
 	}
-	for _, span := range u.replacing(0) {
+	for _, span := range u.Replacing(0) {
 		unseen -= timeline.Total(timeline.Within(span, b.Unknown))
 	}
 	return max(unseen, 0)
 }
 
-// FaultOutages is the part of a backend's outages that faults explain.
-func (u *Upgrade) FaultOutages(backend string, outages ...timeline.Span) Excuse {
-	return u.symptoms(Outage, backend, outages...)
-}
-
-func because(why string) string {
-	if why == "" {
+func replacementNote(u *check.Upgrade, replaced []timeline.Span) string {
+	var parts []string
+	for _, interruption := range u.Interruptions {
+		if length := timeline.Total(timeline.Within(interruption.Span, replaced)); length > 0 {
+			parts = append(parts, fmt.Sprintf("%s while %s", words.Duration(length), interruption.Reason()))
+		}
+	}
+	if len(parts) == 0 {
 		return ""
 	}
-	return ": " + words.Excerpt(why)
+	return " (not charged, since there is one API server: " + words.List(parts) + ")"
+}
+
+func longest(spans []timeline.Span) timeline.Span {
+	if len(spans) == 0 {
+		return timeline.Span{}
+	}
+	return slices.MaxFunc(spans, func(a, b timeline.Span) int { return cmp.Compare(a.Length(), b.Length()) })
 }

@@ -1,164 +1,107 @@
 package invariant
 
 import (
-	"slices"
-	"time"
+	"cmp"
+	"fmt"
 
-	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/framework/check"
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
+	"github.com/upgradecheck/upgradecheck/framework/measure"
+	"github.com/upgradecheck/upgradecheck/framework/symptom"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
-	"github.com/upgradecheck/upgradecheck/monitors/drain"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 )
 
-// lacks gives the result for a check whose kind of object is not in the evidence.
-func lacks(t *timeline.Timeline, kind string) (Result, bool) {
-	switch {
-	case t.Has(kind):
-		return Result{}, false
-	case t.Absent(kind):
-		return result(Skip, "the cluster has no %s API", kind), true
-	case !t.Watched() && (kind != "ClusterOperator" || !t.Has("ClusterVersion")):
-		return result(Skip, "%ss were not collected", kind), true
+// These are the steps that many checks share: what a check needs before it can judge, and what it makes of evidence that ends early.
+
+func needMonitors(t *check.T, u *check.Upgrade, monitors ...string) {
+	if bug := u.Bug(monitors...); bug != "" {
+		t.Inconclusive("%s", bug)
 	}
-	return result(Inconclusive, "%ss were not collected", kind), true
 }
 
-// unstarted gives the result for a check that needs a kind and an accepted request.
-func (u *Upgrade) unstarted(kind string) (Result, bool) {
-	if r, ok := lacks(u.timeline, kind); ok {
-		return r, true
-	}
-	if r, ok := u.needs(kind); ok {
-		return r, true
-	}
-	if u.None {
+// needUpgrade ends a check unless there is evidence of a kind, and a request was accepted.
+func needUpgrade(t *check.T, u *check.Upgrade, kind *kinds.Kind) {
+	t.Needs(kind)
+	switch {
+	case u.None && u.Plain:
 		// With no ClusterVersion to tell of an upgrade, the whole of a recording is one.
-		return result(Skip, "no upgrade was requested"), !u.timeline.Plain()
+	case u.None:
+		t.Skip("no upgrade was requested")
+	case u.Accepted.IsZero():
+		t.Skip("the request was not accepted")
 	}
-	return result(Skip, "the request was not accepted"), u.Accepted.IsZero()
+}
+
+// needWatchedUpgrade is needUpgrade for what a snapshot cannot show.
+func needWatchedUpgrade(t *check.T, u *check.Upgrade, kind *kinds.Kind) {
+	if !u.Timeline.Watched() {
+		t.Skip("only a recording shows when these happened")
+	}
+	needUpgrade(t, u, kind)
+}
+
+// needWholeHop keeps "nothing went wrong" from passing when the end of the hop was not seen.
+func needWholeHop(t *check.T, u *check.Upgrade) {
+	if why := u.CutShort(); why != "" {
+		t.Undecided(", but " + why)
+	}
+}
+
+// stillUnderWay is for something that has not ended when the hop or its recording does.
+func stillUnderWay(t *check.T, u *check.Upgrade) {
+	switch {
+	case u.Estimated:
+		t.Pending(", and goes on")
+	case !u.Window.Open:
+		t.Pending(" when another release superseded this one")
+	default:
+		t.Undecided("; " + whyNoEnd(u))
+	}
+}
+
+func whyNoEnd(u *check.Upgrade) string { return cmp.Or(u.CutShort(), "the run ended first") }
+
+// tolerateOnSingleNode is for a promise that needs something to stand in while a part restarts.
+func tolerateOnSingleNode(t *check.T, u *check.Upgrade) {
+	if u.Timeline.SingleNode {
+		t.Tolerate("; that is to be expected of a single node")
+	}
+}
+
+// timeWait measures a wait, less what faults explain. The kind is that of the objects whose changes timed it.
+// Unless an assertion fails, the sentence is also the check's message.
+func timeWait(t *check.T, u *check.Upgrade, wait symptom.Symptom, kind *kinds.Kind, what string) check.Timing {
+	excuse := u.Delay(wait)
+	timing := check.Timing{What: what + faultNote(excuse), Length: wait.Length() - excuse.Length(), Unseen: u.UnseenEdges(kind, wait.Span)}
+	t.Passed("%s", timing.What)
+	t.Took(wait.Length())
+	return timing
+}
+
+func faultNote(e measure.Excuse) string {
+	if len(e.Faults) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" (%s of it put down to fault %s)", words.Duration(e.Length()), words.List(e.Faults))
 }
 
 // wording picks between what a recording shows of the whole hop, and what a snapshot shows of one moment.
-func (u *Upgrade) wording(recorded, snapshot string) string {
-	if u.timeline.Snapshot() {
+func wording(u *check.Upgrade, recorded, snapshot string) string {
+	if u.Timeline.Snapshot() {
 		return snapshot
 	}
 	return recorded
 }
 
-// cutShort says why the evidence stops before the hop does, or is "".
-func (u *Upgrade) cutShort() string {
-	t := u.timeline
-	switch {
-	case t.Header != nil && t.Ended == "":
-		return "the recording has no end line"
-	case u.Retargeted != (timeline.Release{}) && !u.Over():
-		return "someone else changed the target to " + u.Retargeted.String()
-	case u.None || !u.Window.Open || u.Over() || u.Stalled:
+func because(why string) string {
+	if why == "" {
 		return ""
-	case t.Header == nil:
-		return "the recording ends before the upgrade does"
-	case t.Ended == recording.EndStalled:
-		return "the recording ends before a stall could be seen"
-	case t.Ended == recording.EndTimeout:
-		return "--timeout ended the recording before the upgrade did"
-	case t.Ended == recording.EndInterrupted || t.Ended == recording.EndError:
-		return "the recording was interrupted"
 	}
-	return ""
+	return ": " + words.Excerpt(why)
 }
 
-// unwatchable gives the result for a check that needs a kind to have been watched through an upgrade.
-func (u *Upgrade) unwatchable(kind string) (Result, bool) {
-	if !u.timeline.Watched() {
-		return result(Skip, "only a recording shows when these happened"), true
-	}
-	return u.unstarted(kind)
-}
-
-// spareSingleNode turns a failure into a warning where the cluster has nothing to stand in while a part restarts.
-func (u *Upgrade) spareSingleNode(r Result) Result {
-	if u.timeline.SingleNode && r.Outcome.Worse(Warn) {
-		r.Outcome, r.Message = Warn, r.Message+"; that is to be expected of a single node"
-	}
-	return r
-}
-
-// throughout turns "nothing went wrong" into inconclusive when the end of the hop was not seen.
-func (u *Upgrade) throughout(r Result) Result {
-	if why := u.cutShort(); why != "" && (r.Outcome == Pass || r.Outcome == Warn) {
-		r.Outcome, r.Message = Inconclusive, r.Message+", but "+why
-	}
-	return r
-}
-
-// unfinished gives the result for something that is under way, and within its budget, when the hop ends.
-func (u *Upgrade) unfinished(r Result) Result {
-	switch {
-	case r.Outcome.Worse(Warn):
-	case u.Estimated:
-		if r.Outcome == Pass {
-			r.Outcome = Skip
-		}
-		r.Message += ", and goes on"
-	case !u.Window.Open:
-		if r.Outcome == Pass {
-			r.Outcome = Skip
-		}
-		r.Message += " when another release superseded this one"
-	default:
-		why := u.cutShort()
-		if why == "" {
-			why = "the run ended first"
-		}
-		r.Outcome, r.Message = Inconclusive, r.Message+"; "+why
-	}
-	return r
-}
-
-// wentBlind says whether the quiet may be ours: a watch broke for good before the stall timeout had passed.
-func (u *Upgrade) wentBlind() bool {
-	// In a snapshot, only the nodes show how far a pool has come, and when.
-	if u.Estimated && !u.timeline.Has("Node") && slices.ContainsFunc(u.Pools, func(p drain.Pool) bool { return p.Work.Open }) {
-		return true
-	}
-	// Only the runner that started a command sees it end.
-	if u.Commanded && u.timeline.Resumed {
-		return true
-	}
-	for _, kind := range []string{"ClusterVersion", "ClusterOperator", "Node", "MachineConfigPool"} {
-		for _, gap := range u.timeline.Gaps(kind, u.Quiet) {
-			if gap.Open && gap.From.Sub(u.Quiet.From) < u.config.StallTimeout.Duration {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// blindEdges is how far off a span's length may be, because one of its ends fell in a gap.
-func (u *Upgrade) blindEdges(kind string, span timeline.Span) (blind time.Duration) {
-	for _, gap := range u.timeline.Gaps(kind, span) {
-		if gap.Contains(span.From) || gap.Contains(span.To) {
-			blind += u.unexcused(gap)
-		}
-	}
-	return blind
-}
-
-// unexcused leaves out the part of a gap that our own cut of the API made, or the replacement of its only server, since nothing in it is charged.
-func (u *Upgrade) unexcused(gap timeline.Span) time.Duration {
-	excused := slices.Concat(u.Delay(Outage, "", gap).Spans, timeline.Within(gap, u.replacing(watchReturn)))
-	return gap.Length() - timeline.Total(excused)
-}
-
-// hidden is the length of the gaps in which an object may have changed unseen:
-// those across which it differs, and one that never closed.
-func hidden[T any](u *Upgrade, kind string, series *timeline.Series[T], differs func(before, after *T) bool) (blind time.Duration) {
-	for _, gap := range u.timeline.Gaps(kind, u.Applying()) {
-		if before, after := series.At(gap.From), series.At(gap.To); gap.Open || (before != nil && after != nil && differs(before, after)) {
-			part, _ := gap.Clip(u.Applying())
-			blind += u.unexcused(part)
-		}
-	}
-	return blind
+// now is the span of what is so at the end of the recording.
+func now(u *check.Upgrade) timeline.Span {
+	return timeline.Span{From: u.Timeline.End, To: u.Timeline.End, Open: true}
 }

@@ -5,6 +5,8 @@ package recording
 import (
 	"encoding/json"
 	"time"
+
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 )
 
 // Version is the format that this program writes, and the newest that it reads.
@@ -40,18 +42,18 @@ type Entry struct {
 	Time time.Time `json:"time"`
 	Type Type      `json:"type"`
 	// Object is nil for a kind that this program does not know.
-	Object    Object    `json:"object,omitempty"`
-	Header    *Header   `json:"header,omitempty"`
-	Listed    *Listed   `json:"listed,omitempty"`
-	Gap       *Gap      `json:"gap,omitempty"`
-	Probe     *Probe    `json:"probe,omitempty"`
-	Preflight []Finding `json:"preflight,omitempty"`
-	Request   *Request  `json:"request,omitempty"`
-	Fault     *Fault    `json:"fault,omitempty"`
-	Log       *Log      `json:"log,omitempty"`
-	Alerts    *Alerts   `json:"alerts,omitempty"`
-	Canaries  *Canaries `json:"canaries,omitempty"`
-	Command   *Command  `json:"command,omitempty"`
+	Object    kinds.Object `json:"object,omitempty"`
+	Header    *Header      `json:"header,omitempty"`
+	Listed    *Listed      `json:"listed,omitempty"`
+	Gap       *Gap         `json:"gap,omitempty"`
+	Probe     *Probe       `json:"probe,omitempty"`
+	Preflight []Finding    `json:"preflight,omitempty"`
+	Request   *Request     `json:"request,omitempty"`
+	Fault     *Fault       `json:"fault,omitempty"`
+	Log       *Log         `json:"log,omitempty"`
+	Alerts    *Alerts      `json:"alerts,omitempty"`
+	Canaries  *Canaries    `json:"canaries,omitempty"`
+	Command   *Command     `json:"command,omitempty"`
 	// Servers are the versions that the API servers gave just now.
 	Servers []string `json:"servers,omitempty"`
 	End     *End     `json:"end,omitempty"`
@@ -67,6 +69,8 @@ type Header struct {
 	// Config is the effective configuration, as a config file in JSON.
 	Config      json.RawMessage `json:"config,omitempty"`
 	LabelFilter string          `json:"labelFilter,omitempty"`
+	Focus       []string        `json:"focus,omitempty"`
+	Skip        []string        `json:"skip,omitempty"`
 	// Seed drew the fault plan, and picks its victims.
 	Seed uint64 `json:"seed,omitempty"`
 	// Probes are the backends that the recording should have samples of.

@@ -26,6 +26,9 @@ type Fault struct {
 	Undone bool `json:"undone,omitempty"`
 }
 
+// Rollback is the one kind of fault that the timeline has to know, since it begins a hop.
+const Rollback = "rollback"
+
 // FaultStage is how far a fault has come.
 type FaultStage string
 

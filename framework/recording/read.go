@@ -18,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/upgradecheck/upgradecheck/framework/internal/pasted"
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 )
 
 const (
@@ -142,14 +143,14 @@ func decodeOurs(tokens *jsontext.Decoder, text []byte) (entry Entry, ok bool) {
 			values = append(values, token.String())
 		}
 	}
-	object := newObject(schema.FromAPIVersionAndKind(values[3], values[2]).GroupKind())
+	object := kinds.New(schema.FromAPIVersionAndKind(values[3], values[2]).GroupKind())
 	if object == nil {
 		return Entry{}, false
 	}
 	whole := struct {
-		Time   time.Time `json:"time"`
-		Type   Type      `json:"type"`
-		Object Object    `json:"object"`
+		Time   time.Time    `json:"time"`
+		Type   Type         `json:"type"`
+		Object kinds.Object `json:"object"`
 	}{Object: object}
 	if fastjson.Unmarshal(text, &whole) != nil || whole.Time.IsZero() || !whole.Type.ofObject() {
 		return Entry{}, false
@@ -184,7 +185,7 @@ func decode(line []byte) (Entry, error) {
 	if err := json.Unmarshal(raw.Object, &kind); err != nil || kind.Kind == "" {
 		return entry, fmt.Errorf(`an %s line needs an "object" with a "kind"`, entry.Type)
 	}
-	if entry.Object = newObject(kind.GroupVersionKind().GroupKind()); entry.Object != nil {
+	if entry.Object = kinds.New(kind.GroupVersionKind().GroupKind()); entry.Object != nil {
 		if err := json.Unmarshal(raw.Object, entry.Object); err != nil {
 			return entry, fmt.Errorf("not a valid %s: %w", kind.Kind, err)
 		}

@@ -1,6 +1,6 @@
 package recording
 
-import "github.com/upgradecheck/upgradecheck/framework/internal/words"
+import "github.com/upgradecheck/upgradecheck/internal/words"
 
 // Selection is the --kubeconfig and the --context that the user gave. Without them, a command to paste would act on the shell's current cluster.
 type Selection struct {

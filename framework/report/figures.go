@@ -5,7 +5,10 @@ import (
 	"time"
 
 	"github.com/upgradecheck/upgradecheck/framework/config"
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/fault"
+	"github.com/upgradecheck/upgradecheck/framework/measure"
+	"github.com/upgradecheck/upgradecheck/framework/ref"
+	"github.com/upgradecheck/upgradecheck/framework/symptom"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/monitors/availability"
 	"github.com/upgradecheck/upgradecheck/monitors/drain"
@@ -135,7 +138,7 @@ type Fault struct {
 	RecoverySeconds *float64 `json:"recoverySeconds"`
 }
 
-func newFault(f invariant.Fault) Fault {
+func newFault(f fault.Measured) Fault {
 	fault := Fault{Kind: f.Kind, Spec: f.Spec, Landed: f.Landed, Proof: f.Proof, Error: f.Unproven(), Undone: f.Undone}
 	if !f.From.IsZero() {
 		fault.From, fault.To = &f.From, new(timeline.Latest(f.From, f.To))
@@ -164,7 +167,7 @@ func secondsBetween(from, to time.Time) *float64 {
 
 func window(span timeline.Span) Window { return Window{span.From, span.To} }
 
-func newHop(t *timeline.Timeline, u *invariant.Upgrade) Hop {
+func newHop(t *timeline.Timeline, u *measure.Upgrade) Hop {
 	hop := Hop{
 		From: u.From.String(), To: u.To.String(), Image: u.To.Image, Requested: u.Requested,
 		Acknowledgement:  Acknowledgement{LeaseHolders: []LeaseHolder{}, Restarts: len(u.Acknowledgement.Restarts)},
@@ -212,7 +215,7 @@ func newNode(t *timeline.Timeline, n drain.Node) Node {
 	return node
 }
 
-func disruption(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upgrade) []Disruption {
+func disruption(t *timeline.Timeline, c config.Config, upgrades []*measure.Upgrade) []Disruption {
 	all := []Disruption{}
 	for _, b := range availability.Measure(t, timeline.Span{From: t.Start, To: t.End}) {
 		d := Disruption{
@@ -230,7 +233,7 @@ func disruption(t *timeline.Timeline, c config.Config, upgrades []*invariant.Upg
 			}
 		}
 		d.ReplacementSeconds = seconds(timeline.Total(replaced))
-		d.FaultSeconds = seconds(upgrades[0].FaultOutages(b.Name, others...).Length())
+		d.FaultSeconds = seconds(upgrades[0].Excused(symptom.Outage.Of(ref.Backend(b.Name)), others...).Length())
 		all = append(all, d)
 	}
 	return all

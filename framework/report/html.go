@@ -55,7 +55,7 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	}
 	title := "Upgrade: " + strings.ToUpper(string(r.Verdict))
 	if len(r.Causes) > 0 {
-		title += ", " + string(r.Causes[0].Code)
+		title += ", " + r.Causes[0].Code.Name
 	}
 	return page.ExecuteTemplate(w, "page.html", struct{ Title, Data string }{title, string(data)})
 }

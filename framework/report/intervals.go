@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/upgradecheck/upgradecheck/framework/internal/words"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 )
 
 // interval is in the current form of openshift/origin's monitor, which Sippy's viewer reads.

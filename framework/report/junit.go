@@ -9,9 +9,9 @@ import (
 
 	"github.com/jstemmer/go-junit-report/v2/junit"
 
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
-	"github.com/upgradecheck/upgradecheck/framework/internal/words"
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 )
 
 // suiteName is on Sippy's allow list; any other would be dropped.
@@ -23,21 +23,21 @@ func (r *Report) WriteJUnit(w io.Writer, formats Formats) error {
 	suite := junit.Testsuite{Name: suiteName, Time: fmt.Sprintf("%.3f", r.To.Sub(r.From).Seconds())}
 	suite.SetTimestamp(r.From)
 	checks := r.Checks
-	if r.Verdict == invariant.Inconclusive && !slices.ContainsFunc(checks, func(c Check) bool { return c.Result == invariant.Inconclusive }) {
+	if r.Verdict == check.Inconclusive && !slices.ContainsFunc(checks, func(c Check) bool { return c.Result == check.Inconclusive }) {
 		checks = append(slices.Clone(checks), Check{Name: "[sig-cluster-lifecycle] The upgrade is recorded to its end", Result: r.Verdict, Message: strings.Join(r.Missing, "\n")})
 	}
-	for _, check := range checks {
-		passing := junit.Testcase{Name: words.Plain(check.Name), Classname: "upgrade", Time: fmt.Sprintf("%.3f", check.Seconds)}
-		testcase, body := passing, words.Plain(r.explanation(check))
+	for _, c := range checks {
+		passing := junit.Testcase{Name: words.Plain(c.Name), Classname: "upgrade", Time: fmt.Sprintf("%.3f", c.Seconds)}
+		testcase, body := passing, words.Plain(r.explanation(c))
 		firstLine, _, _ := strings.Cut(body, "\n")
-		flake := check.Result == invariant.Warn && !formats.NoFlakes
+		flake := c.Result == check.Warn && !formats.NoFlakes
 		switch {
-		case check.Result == invariant.Pass || (check.Result == invariant.Warn && !flake):
+		case c.Result == check.Pass || (c.Result == check.Warn && !flake):
 			testcase.SystemOut = &junit.Output{Data: body}
-		case check.Result == invariant.Skip:
+		case c.Result == check.Skip:
 			testcase.Skipped = &junit.Result{Message: body}
 		default:
-			testcase.Failure = &junit.Result{Message: firstLine, Type: string(check.Result), Data: body}
+			testcase.Failure = &junit.Result{Message: firstLine, Type: string(c.Result), Data: body}
 		}
 		suite.AddTestcase(testcase)
 		// One name that both fails and passes is a flake: shown, but not failing the job.
@@ -59,20 +59,20 @@ func (r *Report) WriteJUnit(w io.Writer, formats Formats) error {
 
 // explanation leads with the first cause, and then gives what the check itself found.
 // The body of every failure starts with a cause code, so that one search finds them all.
-func (r *Report) explanation(check Check) string {
+func (r *Report) explanation(c Check) string {
 	var parts []string
-	for _, i := range check.Causes {
+	for _, i := range c.Causes {
 		parts = append(parts, r.Causes[i].String())
 	}
-	unknown := diagnose.Cause{Code: diagnose.Unknown, Summary: check.Message}
+	unknown := diagnose.Cause{Code: diagnose.Unknown, Summary: c.Message}
 	switch {
-	case check.Result == invariant.Inconclusive:
-		unknown.Summary = "inconclusive: " + check.Message
+	case c.Result == check.Inconclusive:
+		unknown.Summary = "inconclusive: " + c.Message
 		parts = slices.Insert(parts, 0, unknown.FirstLine())
-	case len(parts) == 0 && check.Result.Worse(invariant.Pass):
+	case len(parts) == 0 && c.Result.Worse(check.Pass):
 		parts = append(parts, unknown.FirstLine())
 	default:
-		parts = append(parts, check.Message)
+		parts = append(parts, c.Message)
 	}
 	return strings.Join(parts, "\n\n")
 }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/jstemmer/go-junit-report/v2/junit"
 
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
 )
 
 func parse(t *testing.T, r *Report) []junit.Testcase {
@@ -29,12 +29,12 @@ func parse(t *testing.T, r *Report) []junit.Testcase {
 func TestJUnitShowsEachOutcome(t *testing.T) {
 	var got []string
 	for _, c := range parse(t, &Report{
-		Causes: []diagnose.Cause{{Code: diagnose.PoolPaused, Summary: "it is"}},
+		Causes: []diagnose.Cause{{Code: diagnose.Code{Name: "PoolPaused"}, Summary: "it is"}},
 		Checks: []Check{
-			{Name: "p", Result: invariant.Pass}, {Name: "s", Result: invariant.Skip},
-			{Name: "w", Result: invariant.Warn, Message: "late", Causes: []int{0}},
-			{Name: "i", Result: invariant.Inconclusive, Message: "unseen"},
-			{Name: "f", Result: invariant.Fail, Message: "too late", Causes: []int{0}},
+			{Name: "p", Result: check.Pass}, {Name: "s", Result: check.Skip},
+			{Name: "w", Result: check.Warn, Message: "late", Causes: []int{0}},
+			{Name: "i", Result: check.Inconclusive, Message: "unseen"},
+			{Name: "f", Result: check.Fail, Message: "too late", Causes: []int{0}},
 		},
 	}) {
 		switch {
@@ -52,7 +52,7 @@ func TestJUnitShowsEachOutcome(t *testing.T) {
 }
 
 func TestAnInconclusiveRunIsNeverGreen(t *testing.T) {
-	cases := parse(t, &Report{Verdict: invariant.Inconclusive, Missing: []string{"interrupted"}, Checks: []Check{{Name: "p", Result: invariant.Pass}}})
+	cases := parse(t, &Report{Verdict: check.Inconclusive, Missing: []string{"interrupted"}, Checks: []Check{{Name: "p", Result: check.Pass}}})
 	if last := cases[len(cases)-1]; last.Failure == nil || last.Failure.Data != "cause=Unknown: inconclusive: interrupted" {
 		t.Errorf("got %+v", cases)
 	}
@@ -69,7 +69,7 @@ func TestClusterTextStaysText(t *testing.T) {
 		text := hostile.String()
 		r := &Report{
 			Causes: []diagnose.Cause{{Summary: text, Remedy: text}}, Missing: []string{text},
-			Checks: []Check{{Name: text, Result: invariant.Fail, Message: text, Causes: []int{0}}, {Result: invariant.Skip, Message: text}, {Result: invariant.Pass, Message: text}},
+			Checks: []Check{{Name: text, Result: check.Fail, Message: text, Causes: []int{0}}, {Result: check.Skip, Message: text}, {Result: check.Pass, Message: text}},
 		}
 		if cases := parse(t, r); len(cases) != 3 || !strings.HasSuffix(cases[0].Failure.Data, Plain(text)) {
 			t.Errorf("%q came back as %+v", text, cases)
@@ -83,7 +83,7 @@ func TestClusterTextStaysText(t *testing.T) {
 
 func TestNoFlakesMakesAWarningAPassThatStillExplains(t *testing.T) {
 	var out strings.Builder
-	r := &Report{Checks: []Check{{Name: "w", Result: invariant.Warn, Message: "late"}}}
+	r := &Report{Checks: []Check{{Name: "w", Result: check.Warn, Message: "late"}}}
 	if err := r.WriteJUnit(&out, Formats{NoFlakes: true}); err != nil || strings.Count(out.String(), "<testcase") != 1 ||
 		strings.Contains(out.String(), "<failure") || !strings.Contains(out.String(), "late") {
 		t.Errorf("%s (%v)", &out, err)

@@ -9,9 +9,10 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
-	"github.com/upgradecheck/upgradecheck/framework/internal/words"
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
+	"github.com/upgradecheck/upgradecheck/framework/measure"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 	"github.com/upgradecheck/upgradecheck/monitors/availability"
 	"github.com/upgradecheck/upgradecheck/monitors/operators"
 )
@@ -64,7 +65,7 @@ func (s *laneSet) add(l *lane, b bar, spans ...timeline.Span) {
 	}
 }
 
-func lanes(t *timeline.Timeline, upgrades []*invariant.Upgrade) []*lane {
+func lanes(t *timeline.Timeline, upgrades []*measure.Upgrade) []*lane {
 	s := &laneSet{index: map[[2]string]*lane{}, whole: timeline.Span{From: t.Start, To: t.End, Open: true}}
 	for _, u := range upgrades {
 		if !u.None {
@@ -75,10 +76,10 @@ func lanes(t *timeline.Timeline, upgrades []*invariant.Upgrade) []*lane {
 		s.machines(u)
 		s.faults(u)
 	}
-	watched := "ClusterOperator"
+	watched := kinds.ClusterOperator
 	unseen := "changes to operators were not seen as they happened"
 	if t.Plain() {
-		watched = "Pod"
+		watched = kinds.Pod
 		unseen = "changes to pods were not seen as they happened"
 	}
 	if gaps := t.Gaps(watched, s.whole); len(gaps) > 0 {
@@ -109,7 +110,7 @@ func (l *lane) begins(end time.Time) time.Time {
 	return end
 }
 
-func (s *laneSet) request(u *invariant.Upgrade) {
+func (s *laneSet) request(u *measure.Upgrade) {
 	if u.Commanded {
 		s.command(u)
 		return
@@ -140,7 +141,7 @@ func (s *laneSet) request(u *invariant.Upgrade) {
 	}
 }
 
-func (s *laneSet) command(u *invariant.Upgrade) {
+func (s *laneSet) command(u *measure.Upgrade) {
 	l := s.lane(requestLanes, "upgrade command")
 	exited := u.Settling.From
 	running := timeline.Span{From: u.Accepted, To: timeline.Earliest(exited, u.Window.To), Open: exited.IsZero()}
@@ -150,7 +151,7 @@ func (s *laneSet) command(u *invariant.Upgrade) {
 	}
 }
 
-func (s *laneSet) components(u *invariant.Upgrade) {
+func (s *laneSet) components(u *measure.Upgrade) {
 	for _, c := range u.Components {
 		if c.Changed() {
 			s.add(s.lane(componentLanes, c.Label()), bar{kind: "working", detail: words.Excerpt(c.Before + " to " + c.After)}, c.Step)
@@ -158,7 +159,7 @@ func (s *laneSet) components(u *invariant.Upgrade) {
 	}
 }
 
-func (s *laneSet) operators(t *timeline.Timeline, u *invariant.Upgrade) {
+func (s *laneSet) operators(t *timeline.Timeline, u *measure.Upgrade) {
 	for _, o := range u.Operators {
 		l := s.lane(operatorLanes, o.Name)
 		s.add(l, bar{kind: "queued", detail: "waiting for its turn"}, o.Queued)
@@ -178,7 +179,7 @@ func (s *laneSet) operators(t *timeline.Timeline, u *invariant.Upgrade) {
 	}
 }
 
-func (s *laneSet) machines(u *invariant.Upgrade) {
+func (s *laneSet) machines(u *measure.Upgrade) {
 	for _, pool := range u.Pools {
 		l, kind := s.lane(poolLanes, pool.Name), "working"
 		if pool.Paused {
@@ -195,7 +196,7 @@ func (s *laneSet) machines(u *invariant.Upgrade) {
 	}
 }
 
-func (s *laneSet) faults(u *invariant.Upgrade) {
+func (s *laneSet) faults(u *measure.Upgrade) {
 	for _, f := range u.Faults {
 		l := s.lane(faultLanes, f.Spec)
 		for _, impact := range f.Impacts {

@@ -3,20 +3,21 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
-	"github.com/upgradecheck/upgradecheck/framework/internal/words"
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/measure"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/internal/words"
+	"github.com/upgradecheck/upgradecheck/monitors/operators"
 )
 
 const barWidth, liveCauses = 24, 3
 
 // Live is the view of a run in progress, a line each. No line holds an escape sequence but those of the palette.
-func Live(u *invariant.Upgrade, causes []diagnose.Cause, p Palette) []string {
+func Live(u *measure.Upgrade, causes []diagnose.Cause, p Palette) []string {
 	head := fmt.Sprintf("%s, %s", phase(u), words.Duration(u.Window.Length()))
 	if !u.None {
 		head = fmt.Sprintf("%s to %s: %s", u.From, u.To, head)
@@ -41,7 +42,7 @@ func Live(u *invariant.Upgrade, causes []diagnose.Cause, p Palette) []string {
 	}
 	row("disruption", words.Excerpt(strings.Join(down, ", ")))
 	for _, cause := range causes[:min(len(causes), liveCauses)] {
-		row("cause", p.outcome(invariant.Fail, string(cause.Code))+": "+words.Excerpt(cause.Summary))
+		row("cause", p.outcome(check.Fail, cause.Code.Name)+": "+words.Excerpt(cause.Summary))
 	}
 	if more := len(causes) - liveCauses; more > 0 {
 		row("", fmt.Sprintf("and %d more", more))
@@ -49,7 +50,7 @@ func Live(u *invariant.Upgrade, causes []diagnose.Cause, p Palette) []string {
 	return lines
 }
 
-func phase(u *invariant.Upgrade) string {
+func phase(u *measure.Upgrade) string {
 	switch {
 	case u.None || !u.Window.Open:
 		return "waiting for an upgrade"
@@ -69,18 +70,17 @@ func phase(u *invariant.Upgrade) string {
 	return "settling"
 }
 
-func operatorsDone(u *invariant.Upgrade) string {
-	all := slices.DeleteFunc(slices.Clone(u.Operators), func(o invariant.Operator) bool { return o.Foreign })
-	done := len(slices.DeleteFunc(slices.Clone(all), func(o invariant.Operator) bool { return !o.Done }))
-	if len(all) == 0 {
+func operatorsDone(u *measure.Upgrade) string {
+	done, total := operators.CountDone(u.Operators)
+	if total == 0 {
 		return ""
 	}
-	filled := barWidth * done / len(all)
-	return fmt.Sprintf("[%s%s] %d of %d", strings.Repeat("#", filled), strings.Repeat("-", barWidth-filled), done, len(all))
+	filled := barWidth * done / total
+	return fmt.Sprintf("[%s%s] %d of %d", strings.Repeat("#", filled), strings.Repeat("-", barWidth-filled), done, total)
 }
 
 // WaitingOn says whom an upgrade waits for, and for how long nothing has moved.
-func WaitingOn(u *invariant.Upgrade) string {
+func WaitingOn(u *measure.Upgrade) string {
 	var waits []string
 	for _, o := range u.Operators {
 		if o.Work.Open {
@@ -108,7 +108,7 @@ func WaitingOn(u *invariant.Upgrade) string {
 	return fmt.Sprintf("%s; last progress %s ago", words.List(waits), words.Duration(u.Quiet.Length()))
 }
 
-func nodesNow(u *invariant.Upgrade) string {
+func nodesNow(u *measure.Upgrade) string {
 	var busy []string
 	updated := 0
 	for _, node := range u.Nodes {
@@ -146,6 +146,6 @@ func (p Palette) paint(code, text string) string {
 
 func (p Palette) bold(text string) string { return p.paint("1", text) }
 
-func (p Palette) outcome(outcome invariant.Outcome, text string) string {
-	return p.paint(map[invariant.Outcome]string{invariant.Pass: "1;32", invariant.Warn: "1;33", invariant.Inconclusive: "1;35", invariant.Fail: "1;31"}[outcome], text)
+func (p Palette) outcome(outcome check.Outcome, text string) string {
+	return p.paint(map[check.Outcome]string{check.Pass: "1;32", check.Warn: "1;33", check.Inconclusive: "1;35", check.Fail: "1;31"}[outcome], text)
 }

@@ -7,10 +7,11 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/upgradecheck/upgradecheck/framework/internal/words"
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
+	"github.com/upgradecheck/upgradecheck/framework/measure"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 	"github.com/upgradecheck/upgradecheck/monitors/availability"
 	"github.com/upgradecheck/upgradecheck/monitors/components"
 )
@@ -20,20 +21,20 @@ func unread(t *timeline.Timeline, preflight bool) string {
 	if t.Unjudged != "" || !t.Snapshot() {
 		return t.Unjudged
 	}
-	var kinds []string
+	var needed []string
 	for _, lost := range t.Header.Snapshot.Unread {
 		name := "objects of any kind"
 		if lost.Kind != "" {
 			name = lost.Kind + "s"
 		}
-		if checked(t, lost, preflight) && !slices.Contains(kinds, name) {
-			kinds = append(kinds, name)
+		if checked(t, lost, preflight) && !slices.Contains(needed, name) {
+			needed = append(needed, name)
 		}
 	}
-	if len(kinds) == 0 {
+	if len(needed) == 0 {
 		return ""
 	}
-	return "what could not be read may hold " + words.List(kinds) + ", which the checks need"
+	return "what could not be read may hold " + words.List(needed) + ", which the checks need"
 }
 
 // checked says whether a check reads what was lost. The rest serves only to explain a failure.
@@ -58,7 +59,7 @@ func checked(t *timeline.Timeline, lost recording.Unread, preflight bool) bool {
 func incomplete(t *timeline.Timeline) string {
 	switch {
 	case t.Header == nil:
-	case t.Snapshot() && !t.Has("ClusterVersion") && !t.Absent("ClusterVersion"):
+	case t.Snapshot() && !t.Has(kinds.ClusterVersion) && !t.Absent(kinds.ClusterVersion):
 		return "with no ClusterVersion, nothing is known of an upgrade; `oc get clusterversion -o yaml` has it, and `upgradecheck preflight` judges the rest without it"
 	case t.Ended == "":
 		return "the recording has no end line, so its runner was killed or still runs"
@@ -71,7 +72,7 @@ func incomplete(t *timeline.Timeline) string {
 }
 
 // unreached says why a run did not get to all the releases that it set out for, or is "".
-func unreached(t *timeline.Timeline, upgrades []*invariant.Upgrade) string {
+func unreached(t *timeline.Timeline, upgrades []*measure.Upgrade) string {
 	switch last := upgrades[len(upgrades)-1]; {
 	case last.Retargeted != (timeline.Release{}) && !last.Over():
 		return fmt.Sprintf("someone else changed the target from %s to %s", last.To, last.Retargeted)
@@ -83,21 +84,24 @@ func unreached(t *timeline.Timeline, upgrades []*invariant.Upgrade) string {
 
 func missing(t *timeline.Timeline) []string {
 	list := []string{}
-	for _, kind := range recording.Kinds() {
+	for _, kind := range kinds.All() {
+		if !kind.Required {
+			continue // a check or a cause that needed it says so itself
+		}
 		switch {
-		case t.Absent(kind.Kind) || t.HasAll(kind.Kind):
-		case !t.Has(kind.Kind):
+		case t.Absent(kind) || t.HasAll(kind):
+		case !t.Has(kind):
 			list = append(list, kind.Resource+" were not collected")
-		case kind.Kind == "Pod" || (t.Snapshot() && kind.Kind == "PodDisruptionBudget"):
+		case kind == kinds.Pod || (t.Snapshot() && kind == kinds.PodDisruptionBudget):
 			list = append(list, kind.Resource+" were collected only in part")
 		}
-		for _, gap := range t.Gaps(kind.Kind, timeline.Span{From: t.Start, To: t.End}) {
+		for _, gap := range t.Gaps(kind, timeline.Span{From: t.Start, To: t.End}) {
 			if gap.Open && !t.CatchingUp() {
 				list = append(list, kind.Resource+" could not be watched from "+gap.From.Format(time.RFC3339))
 			}
 		}
 	}
-	for _, pause := range t.Gaps(recording.AllKinds, timeline.Span{From: t.Start, To: t.End}) {
+	for _, pause := range t.Pauses(timeline.Span{From: t.Start, To: t.End}) {
 		list = append(list, fmt.Sprintf("the runner was not running for %s from %s", words.Duration(pause.Length()), pause.From.Format(time.RFC3339)))
 	}
 	for _, log := range t.Logs {
@@ -129,7 +133,7 @@ func shortfalls(t *timeline.Timeline) (list []string) {
 		list = append(list, fmt.Sprintf("nodes were collected only in part: %d of the %d that the pools count", nodes, machines))
 	}
 	// Every release has this one.
-	if t.Has("ClusterOperator") && t.Operators.Series("", "kube-apiserver").At(t.End) == nil {
+	if t.Has(kinds.ClusterOperator) && t.Operators.Series("", "kube-apiserver").At(t.End) == nil {
 		list = append(list, "clusteroperators were collected only in part")
 	}
 	if taken := t.Header.Snapshot; taken.To.Sub(taken.From) > time.Hour {

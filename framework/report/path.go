@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/measure"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 )
 
@@ -20,7 +20,7 @@ type Step struct {
 const handover = time.Second
 
 // criticalPath goes back from the end, each time to the operator that finished last before the next began.
-func criticalPath(u *invariant.Upgrade) []Step {
+func criticalPath(u *measure.Upgrade) []Step {
 	path := []Step{}
 	if u.Estimated {
 		return path

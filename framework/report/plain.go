@@ -7,9 +7,10 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/upgradecheck/upgradecheck/framework/internal/words"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/measure"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 	"github.com/upgradecheck/upgradecheck/monitors/components"
 )
 
@@ -34,12 +35,11 @@ type Resume struct {
 	Remaining []string `json:"remaining"`
 }
 
-func plainState(t *timeline.Timeline, u *invariant.Upgrade) string {
-	commandFailed := invariant.HaveCommandSucceed().Judge(u).Outcome == invariant.Fail
+func plainState(t *timeline.Timeline, u *measure.Upgrade) string {
 	switch {
-	case commandFailed || u.LeftBroken():
+	case invariant.LeftBroken(u):
 		return "stuck"
-	case u.Concluded():
+	case u.CommandSucceeded():
 		return "completed"
 	case u.Commanded:
 		return "progressing"
@@ -57,7 +57,7 @@ func restingState(t *timeline.Timeline) string {
 	return "idle"
 }
 
-func (r *Report) addPlain(t *timeline.Timeline, u *invariant.Upgrade) {
+func (r *Report) addPlain(t *timeline.Timeline, u *measure.Upgrade) {
 	for _, c := range u.Components {
 		r.Components = append(r.Components, Component{
 			Name: c.Name, Node: c.Node, Before: c.Before, After: c.After, Seconds: secondsBetween(c.Step.From, c.Step.To), Unfinished: c.Step.Open,
@@ -169,7 +169,7 @@ func (d Disruption) replaced() string {
 }
 
 // componentsDone is a row of the live view.
-func componentsDone(u *invariant.Upgrade) string {
+func componentsDone(u *measure.Upgrade) string {
 	done := 0
 	for _, c := range u.Components {
 		if c.Changed() && !c.Step.Open {

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/upgradecheck/upgradecheck/framework/internal/words"
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 )
 
 const slowestShown = 3
@@ -52,9 +52,9 @@ func (r *Report) WriteText(w io.Writer, style TextStyle) error {
 	return err
 }
 
-var outcomes = []invariant.Outcome{invariant.Fail, invariant.Inconclusive, invariant.Warn, invariant.Pass, invariant.Skip}
+var outcomes = []check.Outcome{check.Fail, check.Inconclusive, check.Warn, check.Pass, check.Skip}
 
-func (r *Report) checksWith(outcome invariant.Outcome) []Check {
+func (r *Report) checksWith(outcome check.Outcome) []Check {
 	return slices.DeleteFunc(slices.Clone(r.Checks), func(c Check) bool { return c.Result != outcome })
 }
 
@@ -62,7 +62,7 @@ func (r *Report) figures() string {
 	var text strings.Builder
 	if r.Snapshot {
 		fmt.Fprintf(&text, "A snapshot of %s. Times are estimates, from the objects' own timestamps.\n", r.To.Format(time.DateTime+" MST"))
-		if r.State == "idle" && r.Verdict == invariant.Pass && !strings.HasPrefix(r.Checks[0].Name, "[preflight]") {
+		if r.State == "idle" && r.Verdict == check.Pass && !strings.HasPrefix(r.Checks[0].Name, "[preflight]") {
 			text.WriteString("It shows no upgrade; `upgradecheck preflight` looks for what would block one.\n")
 		}
 	}
@@ -96,18 +96,18 @@ func (r *Report) figures() string {
 }
 
 func (r *Report) checksText(style TextStyle) string {
-	checks := slices.Concat(r.checksWith(invariant.Fail), r.checksWith(invariant.Inconclusive), r.checksWith(invariant.Warn))
+	checks := slices.Concat(r.checksWith(check.Fail), r.checksWith(check.Inconclusive), r.checksWith(check.Warn))
 	shown := 16
 	if style.Brief {
 		shown = 3
 	}
 	var text strings.Builder
-	for _, check := range checks[:min(len(checks), shown)] {
-		message := words.Plain(check.Message)
+	for _, c := range checks[:min(len(checks), shown)] {
+		message := words.Plain(c.Message)
 		if first, _, more := strings.Cut(message, "\n"); more && style.Brief {
 			message = first + " …"
 		}
-		fmt.Fprintf(&text, "%s %s\n  %s\n", style.Palette.outcome(check.Result, strings.ToUpper(string(check.Result))), words.Plain(check.Name), strings.ReplaceAll(message, "\n", "\n  "))
+		fmt.Fprintf(&text, "%s %s\n  %s\n", style.Palette.outcome(c.Result, strings.ToUpper(string(c.Result))), words.Plain(c.Name), strings.ReplaceAll(message, "\n", "\n  "))
 	}
 	if len(checks) > shown {
 		fmt.Fprintf(&text, "and %d more that did not pass\n", len(checks)-shown)

@@ -9,9 +9,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/wait"
 
+	"github.com/upgradecheck/upgradecheck/framework/collect"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/upgrade"
-	"github.com/upgradecheck/upgradecheck/monitors/collect"
 	"github.com/upgradecheck/upgradecheck/monitors/versions"
 )
 

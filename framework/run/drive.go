@@ -5,8 +5,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/upgradecheck/upgradecheck/framework/internal/words"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/internal/redact"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 )
 
 // An undo outwaits an API outage, but after a signal there is little time.
@@ -37,9 +38,9 @@ func (s *session) drive(ctx context.Context, d driver) (end recording.End, err e
 			return recording.End{Reason: recording.EndInterrupted}, nil // faults may have fired already
 		case err != nil && hop > 0:
 			s.say("ending: %v", err)
-			return recording.End{Reason: recording.EndError, Error: recording.RedactText(err.Error())}, nil
+			return recording.End{Reason: recording.EndError, Error: redact.Text(err.Error())}, nil
 		case err != nil:
-			return recording.End{Reason: recording.EndError, Error: recording.RedactText(err.Error())}, err
+			return recording.End{Reason: recording.EndError, Error: redact.Text(err.Error())}, err
 		}
 		s.hopsLeft = d.hops() - hop - 1
 		end.Reason = s.follow(ctx)

@@ -10,14 +10,16 @@ import (
 	"slices"
 	"time"
 
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
+	"github.com/upgradecheck/upgradecheck/framework/collect"
 	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
 	"github.com/upgradecheck/upgradecheck/framework/dump"
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
-	"github.com/upgradecheck/upgradecheck/monitors/collect"
 )
 
 // Evidence is a recording, a dump, or one look at a cluster.
@@ -43,7 +45,7 @@ func Load(paths []string, stdin io.Reader) (*Evidence, error) {
 		if e.Header == nil && (e.Ended != "" || len(e.Probes) > 0) {
 			return nil, fmt.Errorf("%s has no header line, so its beginning is cut off; if it was split, join the parts", d.RecordingPath)
 		}
-		if e.Header == nil && !e.Has("ClusterVersion") {
+		if e.Header == nil && !e.Has(kinds.ClusterVersion) {
 			return nil, fmt.Errorf("%s has neither a header line nor a ClusterVersion, so there is nothing to judge", paths[0])
 		}
 		return e, nil
@@ -51,7 +53,7 @@ func Load(paths []string, stdin io.Reader) (*Evidence, error) {
 	e := snapshot(d.Entries())
 	e.logs = func(causes []diagnose.Cause) ([]recording.Entry, error) {
 		return d.Logs(func(log recording.Log) bool {
-			return slices.ContainsFunc(causes, func(c diagnose.Cause) bool { return c.Asks(e.Timeline, log) })
+			return slices.ContainsFunc(causes, func(c diagnose.Cause) bool { return c.Logs.Include(e.Timeline, log) })
 		})
 	}
 	return e, nil
@@ -68,14 +70,14 @@ func Look(ctx context.Context, c *cluster.Cluster) (*Evidence, error) {
 	if err := collect.Snapshot(ctx, c, out); err != nil {
 		return nil, err
 	}
-	if !c.Serves("ClusterVersion") {
+	if !c.Serves(kinds.ClusterVersion) {
 		collect.Servers(ctx, c, out)
 	}
 	entries, _, _ := out.Unread() // nothing is written, so nothing can fail
 	e := snapshot(entries)
 	taken.To = e.End
 	e.logs = func(causes []diagnose.Cause) ([]recording.Entry, error) {
-		collect.Logs(ctx, c, witnesses(e.Timeline, causes), out)
+		collect.Logs(ctx, c, podsToRead(e.Timeline, causes), out)
 		logs, _, _ := out.Unread()
 		return logs, ctx.Err()
 	}
@@ -103,19 +105,43 @@ func timelineOf(entries []recording.Entry) *timeline.Timeline {
 // Examine judges a snapshot twice if its causes ask for logs, so that no log is read without a question.
 func (e *Evidence) Examine(judge func(*timeline.Timeline) (*report.Report, error), noLogs bool) (*report.Report, error) {
 	r, err := judge(e.Timeline)
-	if err != nil || e.logs == nil || noLogs || len(r.Causes) == 0 {
+	if err != nil || noLogs {
 		return r, err
 	}
-	logs, err := e.logs(r.Causes)
-	if err != nil || len(logs) == 0 {
+	added, err := e.AddLogs(r.Causes)
+	if err != nil || !added {
 		return r, err
+	}
+	return judge(e.Timeline)
+}
+
+// AddLogs reads the logs of a snapshot that some causes ask for. A recording has its logs already.
+func (e *Evidence) AddLogs(causes []diagnose.Cause) (added bool, err error) {
+	if e.logs == nil || len(causes) == 0 {
+		return false, nil
+	}
+	logs, err := e.logs(causes)
+	if err != nil {
+		return false, err
 	}
 	for _, entry := range logs {
 		entry.Time = e.End
 		e.Add(entry)
 		e.entries = append(e.entries, entry)
 	}
-	return judge(e.Timeline)
+	return len(logs) > 0, nil
+}
+
+// Reconfigure takes a config in place of the recording's, but for how that was sampled, which is a fact.
+func (e *Evidence) Reconfigure(settings config.Config) (config.Config, error) {
+	recorded, err := RecordedConfig(e.Timeline)
+	if err != nil {
+		return settings, err
+	}
+	if e.Watched() {
+		settings.Probe = recorded.Probe
+	}
+	return settings, CheckNames(e.Timeline, settings)
 }
 
 // IsIn says whether the evidence is the recording in an artifact folder.
@@ -126,11 +152,12 @@ func (e *Evidence) IsIn(dir string) bool {
 }
 
 // Keep saves a snapshot as a recording, which is redacted and far smaller than its dump. One that is there already stays.
-func (e *Evidence) Keep(dir string, c config.Config, labelFilter string) error {
+func (e *Evidence) Keep(dir string, c config.Config, selection check.Selection) error {
 	if e.entries == nil {
 		return nil
 	}
-	e.Header.Config, e.Header.LabelFilter = c.Effective(), labelFilter
+	e.Header.Config = c.Effective()
+	selection.Record(e.Header)
 	file, err := createRecording(dir)
 	if err != nil {
 		return err

@@ -5,13 +5,14 @@ import (
 	"slices"
 	"time"
 
-	"github.com/upgradecheck/upgradecheck/framework/diagnose"
-	"github.com/upgradecheck/upgradecheck/framework/internal/words"
+	"github.com/upgradecheck/upgradecheck/framework/check"
+	"github.com/upgradecheck/upgradecheck/framework/diagnose/rules"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/measure"
 	"github.com/upgradecheck/upgradecheck/framework/panics"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
-	"github.com/upgradecheck/upgradecheck/test/conformance"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 )
 
 const (
@@ -66,16 +67,15 @@ func (s *session) round(ctx context.Context) recording.EndReason {
 	}
 	s.faults.Observe(s.timeline)
 	injecting = injecting || s.faults.Busy()
-	upgrades := invariant.Measure(s.timeline, s.Config)
-	u := upgrades[len(upgrades)-1]
-	results := u.Results()
+	u := s.current()
+	results := check.RunAll(invariant.Upgrade, u)
 	s.narrator.narrate(s.timeline, u)
-	established := s.narrator.announce(s.timeline.End, diagnose.Established(s.timeline, s.Config, u, results))
+	established := s.narrator.announce(s.timeline.End, rules.Walker.Established(u, results))
 	s.narrator.refresh(u)
 	// A problem may heal and take its pods with it, so their logs are read now.
 	s.recordLogs(ctx, established)
 	reason := s.reasonToEnd(u, injecting)
-	if reason == "" && s.FailFast && s.failed(upgrades, results) {
+	if reason == "" && s.FailFast && s.failsSelectedCheck(u, results) {
 		s.narrator.say(s.timeline.End, "ending at the first failed check (--fail-fast)")
 		return recording.EndFailFast
 	}
@@ -98,7 +98,7 @@ func (s *session) awaitTriggers(ctx context.Context, pause time.Duration) {
 	<-ctx.Done()
 }
 
-func (s *session) reasonToEnd(u *invariant.Upgrade, injecting bool) recording.EndReason {
+func (s *session) reasonToEnd(u *measure.Upgrade, injecting bool) recording.EndReason {
 	wait := u.Acknowledgement.Wait
 	command := s.timeline.Command
 	commandRuns := s.commandRuns()
@@ -143,19 +143,15 @@ func (s *session) warnOnce(text string) {
 }
 
 // awaitsAlerts holds the end back, since an alert fires only some time after its cause.
-func (s *session) awaitsAlerts(u *invariant.Upgrade) bool {
+func (s *session) awaitsAlerts(u *measure.Upgrade) bool {
 	source := s.timeline.Header.Alerts
 	return source != nil && source.Absent == "" && s.hopsLeft == 0 && !u.Finished.IsZero() && !u.Settling.Open && s.timeline.End.Sub(u.Settling.To) < s.Config.Alerts.After.Duration
 }
 
-// failed asks the specs only once an invariant fails, to see whether the label filter selects it.
-func (s *session) failed(upgrades []*invariant.Upgrade, results []invariant.Result) bool {
-	failing := func(r invariant.Result) bool { return r.Outcome == invariant.Fail }
-	failures := len(slices.DeleteFunc(slices.Clone(results), func(r invariant.Result) bool { return !failing(r) }))
-	if failures == s.unselectedFailures || s.LabelFilter == "" {
-		return failures > s.unselectedFailures
+func (s *session) failsSelectedCheck(u *measure.Upgrade, results []check.Result) bool {
+	selected := map[string]bool{}
+	for _, c := range s.selected.For(u) {
+		selected[c.Name] = true
 	}
-	s.unselectedFailures = failures
-	checks, err := conformance.Upgrades(upgrades, s.Config).Run(s.LabelFilter)
-	return err == nil && slices.ContainsFunc(checks, func(c invariant.Check) bool { return failing(c.Result) })
+	return slices.ContainsFunc(results, func(r check.Result) bool { return r.Outcome == check.Fail && selected[r.Name] })
 }

@@ -6,9 +6,10 @@ import (
 	"slices"
 
 	"github.com/upgradecheck/upgradecheck/framework/config"
-	"github.com/upgradecheck/upgradecheck/framework/internal/words"
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 	"github.com/upgradecheck/upgradecheck/monitors/operators"
 )
 
@@ -23,7 +24,7 @@ func CheckNames(t *timeline.Timeline, c config.Config) error {
 	for _, exception := range c.Exceptions {
 		named = append(named, exception.Operator)
 	}
-	if err := checkNames("operator", named, operatorNames, t.Watched() && t.HasAll("ClusterOperator")); err != nil {
+	if err := checkNames("operator", named, operatorNames, t.Watched() && t.HasAll(kinds.ClusterOperator)); err != nil {
 		return err
 	}
 

@@ -9,10 +9,11 @@ import (
 	"time"
 
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
-	"github.com/upgradecheck/upgradecheck/framework/internal/words"
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/measure"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/internal/words"
+	"github.com/upgradecheck/upgradecheck/monitors/operators"
 )
 
 const (
@@ -63,7 +64,7 @@ func (s step) key() string {
 	return s.at.String() + s.text
 }
 
-func (n *narrator) narrate(t *timeline.Timeline, u *invariant.Upgrade) {
+func (n *narrator) narrate(t *timeline.Timeline, u *measure.Upgrade) {
 	if n.told == nil {
 		n.told = map[string]bool{}
 		if u.None {
@@ -84,7 +85,7 @@ func (n *narrator) narrate(t *timeline.Timeline, u *invariant.Upgrade) {
 }
 
 // steps are worded so that their text does not change later.
-func steps(u *invariant.Upgrade) []step {
+func steps(u *measure.Upgrade) []step {
 	all := []step{
 		{u.Requested, "upgrade from " + u.From.String() + " requested"},
 		{u.Accepted, "accepted after " + words.Duration(u.Accepted.Sub(u.Requested))},
@@ -103,8 +104,8 @@ func steps(u *invariant.Upgrade) []step {
 			all = append(all, step{span.To, fmt.Sprintf(format, name, words.Duration(span.Length()))})
 		}
 	}
-	done := slices.DeleteFunc(slices.Clone(u.Operators), func(o invariant.Operator) bool { return !o.Done })
-	slices.SortStableFunc(done, func(a, b invariant.Operator) int { return a.Work.To.Compare(b.Work.To) })
+	done := slices.DeleteFunc(slices.Clone(u.Operators), func(o operators.Operator) bool { return !o.Done })
+	slices.SortStableFunc(done, func(a, b operators.Operator) int { return a.Work.To.Compare(b.Work.To) })
 	for i, o := range done {
 		ended(o.Work, "operator %s done in %s"+fmt.Sprintf(" (%d of %d)", i+1, len(u.Operators)), o.Name)
 	}
@@ -151,7 +152,7 @@ func faultSteps(t *timeline.Timeline) (all []step) {
 	return all
 }
 
-func status(u *invariant.Upgrade) string {
+func status(u *measure.Upgrade) string {
 	if u.None || !u.Window.Open {
 		return "waiting for an upgrade"
 	}
@@ -159,7 +160,7 @@ func status(u *invariant.Upgrade) string {
 }
 
 // refresh redraws the live view, if there is one.
-func (n *narrator) refresh(u *invariant.Upgrade) {
+func (n *narrator) refresh(u *measure.Upgrade) {
 	if n.screen == nil {
 		return
 	}

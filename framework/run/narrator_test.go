@@ -6,11 +6,12 @@ import (
 	"time"
 
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
+	"github.com/upgradecheck/upgradecheck/framework/ref"
 )
 
 func TestACauseIsAnnouncedOnceAndClearedOnce(t *testing.T) {
 	cause := func(name string) diagnose.Cause {
-		return diagnose.Cause{Code: diagnose.NodeNotReady, Subject: diagnose.Ref{Kind: "Node", Name: name}, Summary: name + "\x1b[2J"}
+		return diagnose.Cause{Code: diagnose.Code{Name: "NodeNotReady"}, Subject: ref.Object{Kind: "Node", Name: name}, Summary: name + "\x1b[2J"}
 	}
 	var out strings.Builder
 	n := narrator{out: &out}

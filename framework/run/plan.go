@@ -7,13 +7,15 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/disruption"
 	"github.com/upgradecheck/upgradecheck/disruption/canary"
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
-	"github.com/upgradecheck/upgradecheck/framework/internal/words"
+	"github.com/upgradecheck/upgradecheck/framework/collect"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/measure"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/upgrade"
-	"github.com/upgradecheck/upgradecheck/monitors/collect"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 )
 
 // plan is a run that has been checked against its cluster, and has changed nothing yet.
@@ -27,19 +29,23 @@ type plan struct {
 
 func prepare(ctx context.Context, c *cluster.Cluster, o UpgradeOptions) (p *plan, err error) {
 	p = &plan{UpgradeOptions: o}
-	injecting, subject := disruption.Options{Config: o.Config, Seed: o.Seed, Image: o.FaultImage}, invariant.Cluster{AcksGates: o.AckAdminGates}
+	injecting := disruption.Options{Config: o.Config, Seed: o.Seed, Image: o.FaultImage}
+	planned := measure.Plan{AcksGates: o.AckAdminGates}
 	if o.Command != "" {
-		p.driver, err = &commandDriver{line: o.Command, expected: o.ExpectVersion}, c.Require(ctx, collect.Permissions(c)...)
-	} else {
-		var requests *requestDriver
-		if requests, err = newRequestDriver(ctx, c, o); err == nil {
-			if p.driver, subject.Target = requests, requests.request.Update.Version; len(o.Targets) == 1 {
-				injecting.Request = requests.request
-			}
+		if err := c.Require(ctx, collect.Permissions(c)...); err != nil {
+			return nil, err
 		}
-	}
-	if err != nil {
-		return nil, err
+		p.driver = &commandDriver{line: o.Command, expected: o.ExpectVersion}
+	} else {
+		requests, err := newRequestDriver(ctx, c, o)
+		if err != nil {
+			return nil, err
+		}
+		p.driver = requests
+		planned.Target = requests.request.Update.Version
+		if len(o.Targets) == 1 {
+			injecting.Request = requests.request
+		}
 	}
 	if p.faults, err = disruption.Prepare(ctx, c, injecting); err != nil {
 		return nil, err
@@ -56,9 +62,12 @@ func prepare(ctx context.Context, c *cluster.Cluster, o UpgradeOptions) (p *plan
 	if err := CheckNames(before.Timeline, o.Config); err != nil {
 		return nil, err
 	}
-	subject.Timeline = before.Timeline
-	p.preflight, err = judgePreflight(subject, o.Config, "")
-	return p, err
+	if _, err := selectForCluster(before.Timeline, o.Options); err != nil {
+		return nil, err
+	}
+	u := measure.Planned(before.Timeline, o.Config, planned)
+	p.preflight = report.Build([]*measure.Upgrade{u}, check.RunAll(invariant.Preflight, u))
+	return p, nil
 }
 
 func (p *plan) header() *recording.Header {
@@ -71,9 +80,9 @@ func (p *plan) header() *recording.Header {
 
 func (p *plan) print(c *cluster.Cluster) {
 	text := fmt.Sprintf("Cluster:   %s (context %q)%sArtifacts: %s\nPreflight: %s\n", c.Server, c.Context, p.driver.describe(), p.ArtifactDir, p.preflight.Verdict)
-	for _, check := range p.preflight.Checks {
-		if check.Result.Worse(invariant.Pass) && len(check.Causes) == 0 {
-			text += fmt.Sprintf("  %s: %s\n", check.Result, strings.ReplaceAll(check.Message, "\n", "; "))
+	for _, c := range p.preflight.Checks {
+		if c.Result.Worse(check.Pass) && len(c.Causes) == 0 {
+			text += fmt.Sprintf("  %s: %s\n", c.Result, strings.ReplaceAll(c.Message, "\n", "; "))
 		}
 	}
 	for _, cause := range p.preflight.Causes {
@@ -84,8 +93,8 @@ func (p *plan) print(c *cluster.Cluster) {
 	}
 	if len(p.Config.Faults) > 0 {
 		text += "Faults:   "
-		for _, fault := range p.Config.Faults {
-			text += words.Command(" --fault %s", fault.String())
+		for _, spec := range p.Config.Faults {
+			text += words.Command(" --fault %s", spec.String())
 		}
 		text += fmt.Sprintf(" --seed %d\n", p.Seed)
 	}

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/dump"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 )
@@ -79,11 +80,7 @@ func reportOf(dir string) (*report.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	filter := ""
-	if evidence.Header != nil {
-		filter = evidence.Header.LabelFilter
-	}
-	return Judge(evidence.Timeline, settings, filter)
+	return Judge(evidence.Timeline, settings, check.SelectionOf(evidence.Header))
 }
 
 func readReport(name string) (*report.Report, error) {

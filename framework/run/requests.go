@@ -9,12 +9,14 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
-	"github.com/upgradecheck/upgradecheck/framework/internal/words"
+	"github.com/upgradecheck/upgradecheck/framework/collect"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
+	"github.com/upgradecheck/upgradecheck/framework/measure"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/framework/upgrade"
-	"github.com/upgradecheck/upgradecheck/monitors/collect"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 )
 
 const (
@@ -36,7 +38,7 @@ type requestDriver struct {
 }
 
 func newRequestDriver(ctx context.Context, c *cluster.Cluster, o UpgradeOptions) (*requestDriver, error) {
-	if !c.Serves("ClusterVersion") {
+	if !c.Serves(kinds.ClusterVersion) {
 		return nil, fmt.Errorf("the cluster at %s has no ClusterVersion to request an upgrade from; --upgrade-command upgrades any Kubernetes cluster", c.Server)
 	}
 	needs := append(collect.Permissions(c), upgrade.Permissions()...)
@@ -149,7 +151,7 @@ func (d *requestDriver) send(ctx context.Context, s *session) error {
 // conclude withdraws a request that was not accepted. It would stay armed, and start unattended when its block lifts.
 func (d *requestDriver) conclude(ctx context.Context, s *session, _ recording.EndReason) {
 	const goesOn = "the upgrade was accepted and goes on without us; `upgradecheck watch` follows it"
-	if upgrades := invariant.Measure(s.timeline, s.Config); d.sent && !upgrades[min(d.hop, len(upgrades)-1)].Accepted.IsZero() {
+	if upgrades := measure.Upgrades(s.timeline, s.Config); d.sent && !upgrades[min(d.hop, len(upgrades)-1)].Accepted.IsZero() {
 		if u := upgrades[len(upgrades)-1]; u.Finished.IsZero() && u.Retargeted == (timeline.Release{}) {
 			s.say(goesOn)
 		}

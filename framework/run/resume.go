@@ -10,23 +10,25 @@ import (
 	"os"
 	"path/filepath"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
+	"github.com/upgradecheck/upgradecheck/framework/collect"
 	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/dump"
-	"github.com/upgradecheck/upgradecheck/framework/internal/words"
+	"github.com/upgradecheck/upgradecheck/framework/invariant"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
-	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
-	"github.com/upgradecheck/upgradecheck/monitors/collect"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 )
 
 // Stopped is a recording whose runner was killed or interrupted, and that nobody else is writing.
 type Stopped struct {
-	// Config and LabelFilter are those that it was begun with.
-	Config      config.Config
-	LabelFilter string
+	// Config and Selection are those that it was begun with.
+	Config    config.Config
+	Selection check.Selection
 
 	file     *os.File
 	timeline *timeline.Timeline
@@ -58,16 +60,16 @@ func (s *Stopped) read() (err error) {
 	case t.Ended == recording.EndFinished:
 		return fmt.Errorf("the upgrade in %s has finished; `upgradecheck explain` judges it again", s.file.Name())
 	}
-	s.LabelFilter = s.timeline.Header.LabelFilter
+	s.Selection = check.SelectionOf(s.timeline.Header)
 	s.Config, err = RecordedConfig(s.timeline)
 	return err
 }
 
 // Resume goes on with a recording as Watch would. The time in between is a gap.
-func (s *Stopped) Resume(ctx context.Context, c *cluster.Cluster, o Options) (*report.Report, error) {
+func (s *Stopped) Resume(ctx context.Context, c *cluster.Cluster, o Options) (Result, error) {
 	session, err := s.start(ctx, c, o)
 	if err != nil {
-		return nil, errors.Join(err, s.file.Close())
+		return Result{}, errors.Join(err, s.file.Close())
 	}
 	return session.finish(ctx, recording.End{Reason: session.follow(ctx)})
 }
@@ -91,8 +93,12 @@ func (s *Stopped) start(ctx context.Context, c *cluster.Cluster, o Options) (*se
 		return nil, err
 	}
 	// It is judged as explain would judge it.
-	o.Config, o.LabelFilter = s.Config, s.LabelFilter
+	o.Config = s.Config
+	o.Selection = s.Selection
 	session := newSession(c, o, s.file, s.timeline)
+	if session.selected, err = s.Selection.Of(invariant.Upgrade); err != nil {
+		return nil, err
+	}
 	gap := recording.Gap{Kind: recording.AllKinds, From: s.timeline.End, To: session.out.Now(), Open: true, Error: "the runner was not running"}
 	session.out.Append(recording.Entry{Type: recording.TypeResume, Gap: new(gap)})
 	if err := session.record(ctx, collector); err != nil {
@@ -107,7 +113,8 @@ func (s *Stopped) start(ctx context.Context, c *cluster.Cluster, o Options) (*se
 // sameCluster goes by the UID of the namespace default, since an address can change, or be used again.
 func (s *Stopped) sameCluster(ctx context.Context, c *cluster.Cluster) error {
 	now, err := c.Kubernetes.CoreV1().Namespaces().Get(ctx, metav1.NamespaceDefault, metav1.GetOptions{})
-	if then := s.timeline.Namespaces.Series("", metav1.NamespaceDefault).At(s.timeline.End); err == nil && then != nil && then.UID != now.UID {
+	then := timeline.Of[corev1.Namespace](s.timeline).Series("", metav1.NamespaceDefault).At(s.timeline.End)
+	if err == nil && then != nil && then.UID != now.UID {
 		return fmt.Errorf("%s is of another cluster (at %s) than the one at %s", s.file.Name(), s.timeline.Header.Server, c.Server)
 	}
 	return err

@@ -8,18 +8,19 @@ import (
 	"io"
 	"time"
 
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
+	"github.com/upgradecheck/upgradecheck/framework/collect"
+	"github.com/upgradecheck/upgradecheck/framework/fault"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
-	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/upgrade"
-	"github.com/upgradecheck/upgradecheck/monitors/collect"
 )
 
 // Options are those of Upgrade and Watch.
 type Options struct {
 	collect.Options
 	ArtifactDir string
-	LabelFilter string
+	Selection   check.Selection
 	// Timeout of zero means none.
 	Timeout  time.Duration
 	FailFast bool
@@ -50,47 +51,54 @@ type UpgradeOptions struct {
 	Confirm func(context.Context) error
 }
 
-// Upgrade begins an upgrade, records it and judges it. A dry run has no report.
-// When preflight is required and fails, the report is preflight's. There may be both a report and an error.
-func Upgrade(ctx context.Context, c *cluster.Cluster, o UpgradeOptions) (*report.Report, error) {
+// DrawFaults replaces each "random" among the config's faults, by the seed.
+func (o *UpgradeOptions) DrawFaults() (err error) {
+	draw := fault.DrawOptions{Seed: o.Seed, Reconnect: o.Config.Budgets.Allowances.Reconnect.Duration, Plain: o.Command != ""}
+	o.Config.Faults, err = fault.Plan(o.Config.Faults, draw)
+	return err
+}
+
+// Upgrade begins an upgrade and records it. There may be both a recording and an error.
+func Upgrade(ctx context.Context, c *cluster.Cluster, o UpgradeOptions) (Result, error) {
 	p, err := prepare(ctx, c, o)
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	p.print(c)
 	switch {
 	case o.RequirePreflight && p.preflight.ExitCode() != 0:
 		fmt.Fprintln(o.Progress, "Nothing was changed: preflight did not pass, and --require-preflight is set.")
-		return p.preflight, nil
+		return Result{Preflight: p.preflight}, nil
 	case o.DryRun:
 		fmt.Fprintln(o.Progress, "Nothing was changed: this is a dry run.")
-		return nil, nil
+		return Result{}, nil
 	case o.Confirm != nil:
 		if err := o.Confirm(ctx); err != nil {
-			return nil, err
+			return Result{}, err
 		}
 	}
 	s, err := startSession(ctx, c, o.Options, p.header())
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	s.recordFindings(p.preflight)
-	s.faults, s.canaries = p.faults, p.canaries
+	s.faults = p.faults
+	s.canaries = p.canaries
 	cleaning, cancel := graced(ctx, signalGrace)
 	defer cancel()
 	end, beginErr := s.drive(ctx, p.driver)
 	s.conclude(ctx, cleaning, p.driver, end.Reason)
-	r, err := s.finish(ctx, end)
+	result, err := s.finish(ctx, end)
 	if beginErr != nil {
-		return nil, errors.Join(beginErr, err)
+		return Result{}, errors.Join(beginErr, err)
 	}
-	return r, err
+	return result, err
 }
 
-// Watch records and judges an upgrade that someone else drives. It writes nothing to the cluster.
-func Watch(ctx context.Context, c *cluster.Cluster, o Options) (*report.Report, error) {
+// Watch records an upgrade that someone else drives. It writes nothing to the cluster.
+func Watch(ctx context.Context, c *cluster.Cluster, o Options) (Result, error) {
 	if err := c.Require(ctx, collect.Permissions(c)...); err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	if len(o.Config.Faults) > 0 {
 		fmt.Fprintln(o.Progress, "The config's faults are left out, since watch never writes to the cluster.")
@@ -98,7 +106,7 @@ func Watch(ctx context.Context, c *cluster.Cluster, o Options) (*report.Report, 
 	}
 	s, err := startSession(ctx, c, o, &recording.Header{Command: "watch"})
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	s.recordServers(ctx)
 	return s.finish(ctx, recording.End{Reason: s.follow(ctx)})

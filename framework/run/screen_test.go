@@ -5,8 +5,9 @@ import (
 	"testing"
 
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/measure"
 	"github.com/upgradecheck/upgradecheck/framework/report"
+	"github.com/upgradecheck/upgradecheck/monitors/operators"
 )
 
 func TestTheLiveViewIsErasedExactlyAndFitsTheWindow(t *testing.T) {
@@ -25,7 +26,7 @@ func TestTheLiveViewIsErasedExactlyAndFitsTheWindow(t *testing.T) {
 
 func TestClusterTextCannotLeaveItsLineOfTheLiveView(t *testing.T) {
 	const hostile = "x\n\x1b[2J\x1b]0;title\a\u009b2J\r"
-	u := &invariant.Upgrade{Operators: make([]invariant.Operator, 1)}
+	u := &measure.Upgrade{Operators: make([]operators.Operator, 1)}
 	u.To.Version, u.Operators[0].Name, u.Operators[0].Work.Open, u.Accepted = hostile, hostile, true, u.Accepted.Add(1)
 	if view := strings.Join(report.Live(u, []diagnose.Cause{{Summary: hostile}}, false), " "); strings.ContainsAny(view, "\n\r\x1b\a\u009b") || strings.Count(view, "x ") < 3 {
 		t.Errorf("%q", view)

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,19 +13,20 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/disruption"
 	"github.com/upgradecheck/upgradecheck/disruption/canary"
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
+	"github.com/upgradecheck/upgradecheck/framework/collect"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
-	"github.com/upgradecheck/upgradecheck/framework/internal/words"
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/measure"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 	"github.com/upgradecheck/upgradecheck/monitors/availability"
-	"github.com/upgradecheck/upgradecheck/monitors/collect"
 )
 
-// mostWitnesses caps the pods whose logs are read at one time.
-const mostWitnesses = 20
+// mostLogs caps the pods whose logs are read at one time.
+const mostLogs = 20
 
 // session is a recording in progress.
 type session struct {
@@ -47,8 +49,8 @@ type session struct {
 	hopsLeft int
 	// warned has the warnings that are given only once.
 	warned []string
-	// unselectedFailures is how many invariants fail that the label filter leaves out.
-	unselectedFailures int
+	// selected are the checks that the user has chosen.
+	selected check.Source
 }
 
 func newSession(c *cluster.Cluster, o Options, file *os.File, t *timeline.Timeline) *session {
@@ -65,10 +67,15 @@ func startSession(ctx context.Context, c *cluster.Cluster, o Options, header *re
 		return nil, err
 	}
 	s := newSession(c, o, file, &timeline.Timeline{})
-	header.Version, header.Server, header.SkewSeconds = recording.Version, c.Server, c.Skew.Seconds()
+	header.Version = recording.Version
+	header.Server = c.Server
+	header.SkewSeconds = c.Skew.Seconds()
 	header.Client = c.Selection
-	header.Config, header.LabelFilter, header.Seed = o.Config.Effective(), o.LabelFilter, o.Seed
-	if collector.Describe(header); c.Skew != 0 {
+	header.Config = o.Config.Effective()
+	header.Seed = o.Seed
+	o.Selection.Record(header)
+	collector.Describe(header)
+	if c.Skew != 0 {
 		s.say("the cluster's clock is %s off this machine's; all times are the cluster's", words.Duration(c.Skew.Abs()))
 	}
 	if err = claim(file); err == nil {
@@ -86,7 +93,9 @@ func startSession(ctx context.Context, c *cluster.Cluster, o Options, header *re
 
 // checkNames comes once the operators are listed, and before anything is changed.
 func (s *session) checkNames() error {
-	err := CheckNames(s.timeline, s.Config)
+	selected, selectErr := selectForCluster(s.timeline, s.Options)
+	s.selected = selected
+	err := cmp.Or(CheckNames(s.timeline, s.Config), selectErr)
 	if err != nil {
 		s.stop()
 	}
@@ -123,10 +132,7 @@ func (s *session) warnOfBlindSpots() {
 }
 
 // current measures the latest hop.
-func (s *session) current() *invariant.Upgrade {
-	upgrades := invariant.Measure(s.timeline, s.Config)
-	return upgrades[len(upgrades)-1]
-}
+func (s *session) current() *measure.Upgrade { return measure.Latest(s.timeline, s.Config) }
 
 // catchUp brings the timeline up to the present.
 func (s *session) catchUp() error {
@@ -147,7 +153,7 @@ func (s *session) recordFindings(preflight *report.Report) {
 	entry := recording.Entry{Type: recording.TypePreflight}
 	for _, c := range preflight.Causes {
 		entry.Preflight = append(entry.Preflight, recording.Finding{
-			Code: string(c.Code), Kind: c.Subject.Kind, Namespace: c.Subject.Namespace, Name: c.Subject.Name, Summary: c.Summary,
+			Code: c.Code.Name, Kind: c.Subject.Kind, Namespace: c.Subject.Namespace, Name: c.Subject.Name, Summary: c.Summary,
 		})
 	}
 	s.out.Append(entry)
@@ -171,14 +177,14 @@ func (s *session) recordHeartbeats(ctx context.Context) error {
 
 func (s *session) recordLogs(ctx context.Context, causes []diagnose.Cause) {
 	if !s.NoLogs {
-		collect.Logs(ctx, s.cluster, witnesses(s.timeline, causes), s.out)
+		collect.Logs(ctx, s.cluster, podsToRead(s.timeline, causes), s.out)
 	}
 }
 
-func witnesses(t *timeline.Timeline, causes []diagnose.Cause) (pods []types.NamespacedName) {
+func podsToRead(t *timeline.Timeline, causes []diagnose.Cause) (pods []types.NamespacedName) {
 	for _, cause := range causes {
-		for _, pod := range cause.Witnesses() {
-			if t.Pods.Series(pod.Namespace, pod.Name).At(t.End) != nil && len(pods) < mostWitnesses && !slices.Contains(pods, pod) {
+		for _, pod := range cause.Logs.Pods {
+			if t.Pods.Series(pod.Namespace, pod.Name).At(t.End) != nil && len(pods) < mostLogs && !slices.Contains(pods, pod) {
 				pods = append(pods, pod)
 			}
 		}
@@ -186,9 +192,9 @@ func witnesses(t *timeline.Timeline, causes []diagnose.Cause) (pods []types.Name
 	return pods
 }
 
-// finish adds the logs that the diagnosis asks for, closes the recording and judges it. If the
-// recording could not be written, there is an error and a report too, from what is in memory.
-func (s *session) finish(ctx context.Context, end recording.End) (*report.Report, error) {
+// finish adds the logs that the diagnosis asks for, and closes the recording. If the
+// recording could not be written, there is an error and a result too, from what is in memory.
+func (s *session) finish(ctx context.Context, end recording.End) (Result, error) {
 	if err := s.catchUp(); err != nil {
 		end = recording.End{Reason: recording.EndError, Error: err.Error()}
 	}
@@ -197,16 +203,14 @@ func (s *session) finish(ctx context.Context, end recording.End) (*report.Report
 	if !s.drives {
 		s.recordServers(reading)
 	}
-	upgrades := invariant.Measure(s.timeline, s.Config)
-	s.recordLogs(reading, diagnose.Explain(s.timeline, s.Config, upgrades, upgrades[len(upgrades)-1].Results()).Causes)
+	s.recordLogs(reading, Causes(s.timeline, s.Config))
 	s.stop()
 	if s.stopHeartbeats != nil {
 		s.stopHeartbeats()
 	}
 	s.out.Append(recording.Entry{Type: recording.TypeEnd, End: &end})
 	writeErr := errors.Join(s.catchUp(), s.file.Close())
-	r, err := Judge(s.timeline, s.Config, s.LabelFilter)
-	return r, errors.Join(writeErr, err)
+	return Result{Recording: s.timeline, Config: s.Config, Selection: s.Selection}, writeErr
 }
 
 // graced outlives ctx by a little. CI gives a job about 15 s between its signal and its kill.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
@@ -70,20 +70,20 @@ type Change struct {
 
 type counts map[string]*Count
 
-func (c counts) add(name string, outcome invariant.Outcome, at time.Time) {
+func (c counts) add(name string, outcome check.Outcome, at time.Time) {
 	if c[name] == nil {
 		c[name] = &Count{Name: name}
 	}
 	count := c[name]
 	switch outcome {
-	case invariant.Skip:
+	case check.Skip:
 		return
-	case invariant.Fail:
+	case check.Fail:
 		count.Failures++
 		count.FirstFailure, count.LastFailure = timeline.Earliest(count.FirstFailure, at), timeline.Latest(count.LastFailure, at)
-	case invariant.Warn:
+	case check.Warn:
 		count.Warnings++
-	case invariant.Inconclusive:
+	case check.Inconclusive:
 		count.Inconclusive++
 	}
 	count.Runs++
@@ -106,7 +106,7 @@ func ratio(part, all int) float64 { return math.Round(1e4*float64(part)/float64(
 // Of sums some reports up.
 func Of(reports []*report.Report) *Summary {
 	s := &Summary{Version: 1, Runs: len(reports), Unread: []string{}}
-	checks, causes, verdicts := counts{}, counts{}, map[invariant.Outcome]int{}
+	checks, causes, verdicts := counts{}, counts{}, map[check.Outcome]int{}
 	for _, r := range reports {
 		at := r.From
 		if r.Snapshot {
@@ -115,12 +115,12 @@ func Of(reports []*report.Report) *Summary {
 		s.From, s.To = timeline.Earliest(s.From, at), timeline.Latest(s.To, at)
 		verdicts[r.Verdict]++
 		// A code counts once for a run, by the worst check that it explains.
-		worst := map[string]invariant.Outcome{}
-		for _, check := range r.Checks {
-			checks.add(check.Name, check.Result, at)
-			for _, i := range check.Causes {
-				if i >= 0 && i < len(r.Causes) && check.Result.Worse(invariant.Pass) && worst[string(r.Causes[i].Code)] != invariant.Fail {
-					worst[string(r.Causes[i].Code)] = check.Result
+		worst := map[string]check.Outcome{}
+		for _, c := range r.Checks {
+			checks.add(c.Name, c.Result, at)
+			for _, i := range c.Causes {
+				if i >= 0 && i < len(r.Causes) && c.Result.Worse(check.Pass) && worst[r.Causes[i].Code.Name] != check.Fail {
+					worst[r.Causes[i].Code.Name] = c.Result
 				}
 			}
 		}
@@ -131,7 +131,7 @@ func Of(reports []*report.Report) *Summary {
 	for _, count := range causes {
 		count.Runs = s.Runs
 	}
-	s.Passed, s.Failed, s.Inconclusive = verdicts[invariant.Pass], verdicts[invariant.Fail], verdicts[invariant.Inconclusive]
+	s.Passed, s.Failed, s.Inconclusive = verdicts[check.Pass], verdicts[check.Fail], verdicts[check.Inconclusive]
 	s.Checks, s.Causes = checks.sorted(s.Failed), causes.sorted(s.Failed)
 	s.time(reports)
 	return s

@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 )
 
@@ -24,13 +24,13 @@ func timed(operator string, times ...float64) (reports []*report.Report) {
 }
 
 func TestRatesLeaveOutSkipsAndCountACauseOnceARun(t *testing.T) {
-	run := func(n int, verdict, a, b invariant.Outcome) *report.Report {
+	run := func(n int, verdict, a, b check.Outcome) *report.Report {
 		return &report.Report{
-			From: day(n), Verdict: verdict, Causes: []diagnose.Cause{{Code: diagnose.PoolPaused}, {Code: diagnose.PoolPaused}},
+			From: day(n), Verdict: verdict, Causes: []diagnose.Cause{{Code: diagnose.Code{Name: "PoolPaused"}}, {Code: diagnose.Code{Name: "PoolPaused"}}},
 			Checks: []report.Check{{Name: "a", Result: a, Causes: []int{0, 1}}, {Name: "b", Result: b, Causes: []int{0}}},
 		}
 	}
-	const pass, warn, fail, skip = invariant.Pass, invariant.Warn, invariant.Fail, invariant.Skip
+	const pass, warn, fail, skip = check.Pass, check.Warn, check.Fail, check.Skip
 	s := Of([]*report.Report{run(9, fail, fail, warn), run(1, pass, pass, skip), run(5, fail, fail, fail), run(3, pass, warn, skip), run(7, fail, skip, fail)})
 	if want := (Count{"a", 4, 2, 1, 0, 0.5, 0.6667, day(5), day(9)}); s.Checks[0] != want {
 		t.Errorf("got %+v, want %+v", s.Checks[0], want)

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/upgradecheck/upgradecheck/framework/config"
-	"github.com/upgradecheck/upgradecheck/framework/internal/words"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 )
 
 // table has its heading as the first row. The name is the last column, so that long ones push nothing aside.

@@ -12,6 +12,8 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
+
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 )
 
 // A snapshot has one version of each object. From their timestamps we estimate
@@ -76,7 +78,7 @@ func (t *Timeline) estimatePast() {
 	backdate(t, &t.Budgets, (*policyv1.PodDisruptionBudget).DeepCopy, func(b *policyv1.PodDisruptionBudget) (time.Time, []onset[policyv1.PodDisruptionBudget]) {
 		return b.CreationTimestamp.Time, []onset[policyv1.PodDisruptionBudget]{{e.undated, func(b *policyv1.PodDisruptionBudget) { b.Generation = min(b.Generation, 1) }}}
 	})
-	backdate(t, &t.Events, nil, func(event *corev1.Event) (time.Time, []onset[corev1.Event]) { return EventTime(event), nil })
+	backdate(t, &t.Events, nil, func(event *corev1.Event) (time.Time, []onset[corev1.Event]) { return kinds.EventTime(event), nil })
 	backdate(t, &t.Leases, nil, func(l *coordinationv1.Lease) (time.Time, []onset[coordinationv1.Lease]) {
 		return ptr.Deref(l.Spec.RenewTime, metav1.MicroTime{}).Time, nil
 	})

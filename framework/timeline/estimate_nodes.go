@@ -8,6 +8,9 @@ import (
 
 	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
+	"github.com/upgradecheck/upgradecheck/internal/messages"
 )
 
 // cordons are the times at which events last say that a node was cordoned.
@@ -15,7 +18,7 @@ func (e estimator) cordons() map[string]time.Time {
 	cordons := map[string]time.Time{}
 	for _, event := range At(e.End, e.Events.All()) {
 		if about := event.InvolvedObject; about.Kind == "Node" && slices.Contains([]string{"Cordon", "Drain", "NodeNotSchedulable"}, event.Reason) {
-			cordons[about.Name] = Latest(cordons[about.Name], EventTime(event))
+			cordons[about.Name] = Latest(cordons[about.Name], kinds.EventTime(event))
 		}
 	}
 	return cordons
@@ -35,7 +38,7 @@ func (e estimator) turns() map[string]time.Time {
 		config, began := pool.Spec.Configuration.Name, Latest(pool.Status.Conditions[i].LastTransitionTime.Time, e.undated)
 		turn, rebooted := began, int32(0)
 		for _, node := range At(e.End, e.Nodes.In("")) {
-			if back := NodeReadiness(node).LastTransitionTime.Time; node.Annotations[machineConfigPrefix+"currentConfig"] == config && back.After(began) {
+			if back := NodeReadiness(node).LastTransitionTime.Time; node.Annotations[kinds.MachineConfigPrefix+"currentConfig"] == config && back.After(began) {
 				turn, rebooted = Latest(turn, back), rebooted+1
 			}
 		}
@@ -47,7 +50,6 @@ func (e estimator) turns() map[string]time.Time {
 }
 
 const (
-	machineConfigPrefix = "machineconfiguration.openshift.io/"
 	// A node is marked as having failed to drain after an hour, or in old releases after five tries.
 	drainPatience, fiveTries = time.Hour, 10 * time.Minute
 	// joining is how soon after its creation a node that has never been ready says so.
@@ -62,11 +64,11 @@ func (e estimator) node(cordons, turns map[string]time.Time) func(*corev1.Node) 
 				n.Status.Conditions = []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}}
 			}})
 		}
-		return node.CreationTimestamp.Time, append(onsets, onset[corev1.Node]{e.updateStart(node, cordons[node.Name], turns[node.Annotations[machineConfigPrefix+"desiredConfig"]]), func(n *corev1.Node) {
-			current := n.Annotations[machineConfigPrefix+"currentConfig"]
-			maps.DeleteFunc(n.Annotations, func(key, _ string) bool { return strings.HasPrefix(key, machineConfigPrefix) })
+		return node.CreationTimestamp.Time, append(onsets, onset[corev1.Node]{e.updateStart(node, cordons[node.Name], turns[node.Annotations[kinds.MachineConfigPrefix+"desiredConfig"]]), func(n *corev1.Node) {
+			current := n.Annotations[kinds.MachineConfigPrefix+"currentConfig"]
+			maps.DeleteFunc(n.Annotations, func(key, _ string) bool { return strings.HasPrefix(key, kinds.MachineConfigPrefix) })
 			if n.Spec.Unschedulable = false; current != "" {
-				n.Annotations[machineConfigPrefix+"currentConfig"], n.Annotations[machineConfigPrefix+"desiredConfig"] = current, current
+				n.Annotations[kinds.MachineConfigPrefix+"currentConfig"], n.Annotations[kinds.MachineConfigPrefix+"desiredConfig"] = current, current
 			}
 		}})
 	}
@@ -82,12 +84,12 @@ func (e estimator) updateStart(node *corev1.Node, cordoned, turn time.Time) time
 			cordoned = taint.TimeAdded.Time
 		}
 	}
-	switch state, reason := node.Annotations[machineConfigPrefix+"state"], node.Annotations[machineConfigPrefix+"reason"]; {
+	switch state, reason := node.Annotations[kinds.MachineConfigPrefix+"state"], node.Annotations[kinds.MachineConfigPrefix+"reason"]; {
 	case !cordoned.IsZero() && node.Spec.Unschedulable:
 		return cordoned
-	case state == "Degraded" && strings.Contains(reason, "failed to drain node (5 tries)"):
+	case state == "Degraded" && messages.DrainFailedFiveTimes(reason):
 		return Earliest(turn, Latest(e.undated, e.End.Add(-fiveTries)))
-	case state == "Degraded" && strings.Contains(reason, "failed to drain"):
+	case state == "Degraded" && messages.DrainFailed(reason):
 		return Earliest(turn, Latest(e.undated, e.End.Add(-drainPatience)))
 	case state == "Degraded" || state == "Unreconcilable":
 		return e.undated

@@ -3,6 +3,7 @@ package timeline
 import (
 	"slices"
 
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 )
 
@@ -25,9 +26,16 @@ func (t *Timeline) resume() {
 
 // Gaps are the times in which changes to a kind went unseen, and that touch a
 // window. An open one lasts to the end of the timeline.
-func (t *Timeline) Gaps(kind string, window Span) []Span {
+func (t *Timeline) Gaps(kind *kinds.Kind, window Span) []Span {
+	return t.touching(window, slices.Concat(t.gaps[kind.Kind], t.gaps[recording.AllKinds]))
+}
+
+// Pauses are the gaps in which the runner itself was not running.
+func (t *Timeline) Pauses(window Span) []Span { return t.touching(window, t.gaps[recording.AllKinds]) }
+
+func (t *Timeline) touching(window Span, all []Span) []Span {
 	var gaps []Span
-	for _, gap := range slices.Concat(t.gaps[kind], t.gaps[recording.AllKinds]) {
+	for _, gap := range all {
 		if gap.Open || gap.To.After(t.End) {
 			gap.To, gap.Open = t.End, true
 		}

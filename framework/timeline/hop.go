@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/internal/messages"
 )
 
 // Release is a version, an image, or both.
@@ -248,7 +249,7 @@ func (f *hopFinder) keepOwn(requests []recording.Request) {
 // dropOthers ends a run's hops at the first that it did not ask for.
 func (f *hopFinder) dropOthers(t *Timeline) {
 	// The watch may show a rollback before its request is in the recording.
-	rollsBack := slices.ContainsFunc(t.Faults, func(f recording.Fault) bool { return f.Kind == "rollback" && !f.From.IsZero() })
+	rollsBack := slices.ContainsFunc(t.Faults, func(f recording.Fault) bool { return f.Kind == recording.Rollback && !f.From.IsZero() })
 	for i, hop := range f.hops {
 		own := slices.ContainsFunc(t.requests, func(r recording.Request) bool { return r.Sent.Equal(hop.Requested) })
 		if i > 0 && !own && (!rollsBack || !hop.To.Is(f.hops[0].From)) {
@@ -275,28 +276,29 @@ func (t *Timeline) commandedHop() Hop {
 	return hop
 }
 
-type wish struct {
+// desiredUpdate is what ClusterVersion's spec asks for.
+type desiredUpdate struct {
 	Release
 	multiArch bool
 }
 
-func wanted(cv *configv1.ClusterVersion) wish {
+func wanted(cv *configv1.ClusterVersion) desiredUpdate {
 	update := cv.Spec.DesiredUpdate
 	if update == nil {
-		return wish{}
+		return desiredUpdate{}
 	}
-	return wish{Release{Version: update.Version, Image: update.Image}, update.Architecture == configv1.ClusterVersionArchitectureMulti}
+	return desiredUpdate{Release{Version: update.Version, Image: update.Image}, update.Architecture == configv1.ClusterVersionArchitectureMulti}
 }
 
 // reached is acceptance. The CVO advances observedGeneration for requests that
 // it refuses or has not read, so only status.desired and the history show it.
-func (w wish) reached(cv *configv1.ClusterVersion) bool {
+func (d desiredUpdate) reached(cv *configv1.ClusterVersion) bool {
 	desired := cv.Status.Desired
-	if w.multiArch && desired.Architecture != configv1.ClusterVersionArchitectureMulti &&
-		!strings.Contains(Condition(cv.Status.Conditions, "ReleaseAccepted").Message, `architecture="Multi"`) {
+	if d.multiArch && desired.Architecture != configv1.ClusterVersionArchitectureMulti &&
+		!messages.MultiArch(Condition(cv.Status.Conditions, "ReleaseAccepted").Message) {
 		return false
 	}
-	return w.Is(Release{Version: desired.Version, Image: desired.Image}) && w.Is(current(cv))
+	return d.Is(Release{Version: desired.Version, Image: desired.Image}) && d.Is(current(cv))
 }
 
 func current(cv *configv1.ClusterVersion) Release { return releaseOf(cv.Status.History[0]) }

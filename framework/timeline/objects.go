@@ -3,7 +3,6 @@ package timeline
 import (
 	"slices"
 	"strings"
-	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
 	appsv1 "k8s.io/api/apps/v1"
@@ -12,7 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
-	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 )
 
 // Condition finds one of a ClusterVersion's or ClusterOperator's. An absent one has no Status.
@@ -58,15 +57,6 @@ func NodeReadiness(node *corev1.Node) corev1.NodeCondition {
 // NodeUnready is also true of a node that has not reported at all.
 func NodeUnready(node *corev1.Node) bool { return NodeReadiness(node).Status != corev1.ConditionTrue }
 
-// EventTime is when an event last happened, whichever of its times are set.
-func EventTime(event *corev1.Event) time.Time {
-	at := Latest(event.LastTimestamp.Time, event.EventTime.Time, event.FirstTimestamp.Time)
-	if event.Series != nil {
-		return Latest(at, event.Series.LastObservedTime.Time)
-	}
-	return at
-}
-
 // ControlPlane reads the node's role, in its old and its new spelling.
 func ControlPlane(node *corev1.Node) bool {
 	_, master := node.Labels["node-role.kubernetes.io/master"]
@@ -97,7 +87,7 @@ func (w *Workload) RolledOut() bool {
 }
 
 // NewWorkload takes a Deployment, a DaemonSet or a StatefulSet.
-func NewWorkload(object recording.Object) *Workload {
+func NewWorkload(object kinds.Object) *Workload {
 	w := &Workload{Namespace: object.GetNamespace(), Name: object.GetName(), Generation: object.GetGeneration()}
 	switch o := object.(type) {
 	case *appsv1.Deployment:
@@ -152,7 +142,7 @@ func EventCount(event *corev1.Event) int32 {
 
 // InConfigMap says whether a Lease stands for a lock that is kept in a ConfigMap.
 func InConfigMap(lease *coordinationv1.Lease) bool {
-	return lease.Annotations[recording.ConfigMapLock] != ""
+	return lease.Annotations[kinds.ConfigMapLock] != ""
 }
 
 // Drainable leaves out what a drain skips: mirror pods and DaemonSets' running pods.

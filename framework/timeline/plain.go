@@ -5,10 +5,12 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 )
 
 // Plain says whether the cluster is known to be Kubernetes without OpenShift.
-func (t *Timeline) Plain() bool { return t.Absent("ClusterVersion") }
+func (t *Timeline) Plain() bool { return t.Absent(kinds.ClusterVersion) }
 
 // Static says whether a pod is the mirror of one that a kubelet runs from a manifest.
 func Static(pod *corev1.Pod) bool {

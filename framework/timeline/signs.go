@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 )
 
@@ -47,7 +48,7 @@ func (t *Timeline) noteRestarts(series *Series[corev1.Pod]) {
 		for _, c := range Containers(series.Changes[n-2].object()) {
 			before[c.Name] = c.RestartCount
 		}
-	} else if !t.HasAll("Pod") {
+	} else if !t.HasAll(kinds.Pod) {
 		return // the opening list shows restarts of any age
 	}
 	for _, c := range Containers(pod) {

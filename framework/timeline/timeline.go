@@ -4,17 +4,18 @@ package timeline
 
 import (
 	"io"
+	"reflect"
 	"slices"
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
 	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
-	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 )
 
@@ -33,17 +34,15 @@ type Timeline struct {
 	// Unjudged says what was given with the recording, and could not be judged with it.
 	Unjudged string
 
-	Operators          Store[configv1.ClusterOperator]
-	Pools              Store[mcfgv1.MachineConfigPool]
-	Namespaces         Store[corev1.Namespace]
-	Nodes              Store[corev1.Node]
-	Pods               Store[corev1.Pod]
-	Events             Store[corev1.Event]
-	Budgets            Store[policyv1.PodDisruptionBudget]
-	Leases             Store[coordinationv1.Lease]
-	Workloads          Store[Workload]
-	ValidatingWebhooks Store[admissionv1.ValidatingWebhookConfiguration]
-	MutatingWebhooks   Store[admissionv1.MutatingWebhookConfiguration]
+	// These kinds are indexed further, or get an estimated past in a snapshot. Of gives the others.
+	Operators Store[configv1.ClusterOperator]
+	Pools     Store[mcfgv1.MachineConfigPool]
+	Nodes     Store[corev1.Node]
+	Pods      Store[corev1.Pod]
+	Events    Store[corev1.Event]
+	Budgets   Store[policyv1.PodDisruptionBudget]
+	Leases    Store[coordinationv1.Lease]
+	Workloads Store[Workload]
 
 	// StaticPods are those of Pods that are mirror pods in kube-system.
 	StaticPods []*Series[corev1.Pod]
@@ -68,6 +67,7 @@ type Timeline struct {
 	versions     Store[configv1.ClusterVersion]
 	versionTurns Store[configv1.ClusterVersion]
 	tenures      Store[coordinationv1.Lease]
+	others       map[reflect.Type]*otherKind
 	pods         podIndex
 	selection    selectionIndex
 	eventsAbout  map[corev1.ObjectReference][]*Series[corev1.Event]
@@ -87,14 +87,23 @@ func Read(name string, source io.Reader) (*Timeline, error) {
 // Advance moves the end forward although nothing has happened.
 func (t *Timeline) Advance(now time.Time) { t.End = Latest(t.End, now) }
 
+func (t *Timeline) begin(start time.Time) {
+	t.Start = start
+	t.Probes = map[recording.Backend][]recording.Probe{}
+	t.seen = map[string]bool{}
+	t.listed = map[[2]string]recording.Listed{}
+	t.listedAt = map[string]time.Time{}
+	t.gaps = map[string][]Span{}
+	t.others = map[reflect.Type]*otherKind{}
+	t.eventsAbout = map[corev1.ObjectReference][]*Series[corev1.Event]{}
+	t.selection = selectionIndex{pods: map[label][]*Series[corev1.Pod]{}, budgets: map[label][]*Series[policyv1.PodDisruptionBudget]{}}
+	t.pods = podIndex{left: map[string][]Departure{}, on: map[string][]*Series[corev1.Pod]{}, sibling: map[[2]string]*corev1.Pod{}}
+}
+
 // Add takes the next entry. One whose time runs backwards is put at the end.
 func (t *Timeline) Add(entry recording.Entry) {
 	if t.seen == nil {
-		t.Start, t.seen, t.listed, t.gaps = entry.Time, map[string]bool{}, map[[2]string]recording.Listed{}, map[string][]Span{}
-		t.Probes, t.eventsAbout = map[recording.Backend][]recording.Probe{}, map[corev1.ObjectReference][]*Series[corev1.Event]{}
-		t.listedAt = map[string]time.Time{}
-		t.selection = selectionIndex{pods: map[label][]*Series[corev1.Pod]{}, budgets: map[label][]*Series[policyv1.PodDisruptionBudget]{}}
-		t.pods = podIndex{left: map[string][]Departure{}, on: map[string][]*Series[corev1.Pod]{}, sibling: map[[2]string]*corev1.Pod{}}
+		t.begin(entry.Time)
 	}
 	t.Advance(entry.Time)
 	switch {
@@ -135,7 +144,9 @@ func (t *Timeline) Add(entry recording.Entry) {
 	case entry.Command != nil:
 		t.Command = entry.Command
 	case entry.End != nil:
-		if t.Ended, t.Failure = entry.End.Reason, entry.End.Error; t.Snapshot() {
+		t.Ended = entry.End.Reason
+		t.Failure = entry.End.Error
+		if t.Snapshot() {
 			t.estimatePast()
 		}
 	default:
@@ -176,11 +187,11 @@ func (t *Timeline) EventsAbout(kind, namespace, name string) []*Series[corev1.Ev
 	return t.eventsAbout[corev1.ObjectReference{Kind: kind, Namespace: namespace, Name: name}]
 }
 
-func put[T any](store *Store[T], meta recording.Object, object *T, at time.Time, deleted bool) *Series[T] {
+func put[T any](store *Store[T], meta kinds.Object, object *T, at time.Time, deleted bool) *Series[T] {
 	return store.add(meta.GetNamespace(), meta.GetName(), Change[T]{Time: at, Object: object, Deleted: deleted})
 }
 
-func (t *Timeline) addObject(object recording.Object, deleted bool) {
+func (t *Timeline) addObject(object kinds.Object, deleted bool) {
 	t.seen[object.GetObjectKind().GroupVersionKind().Kind] = true
 	switch o := object.(type) {
 	case *configv1.ClusterVersion:
@@ -195,8 +206,6 @@ func (t *Timeline) addObject(object recording.Object, deleted bool) {
 		t.Hosted = o.Status.ControlPlaneTopology == configv1.ExternalTopologyMode
 	case *mcfgv1.MachineConfigPool:
 		put(&t.Pools, o, o, t.End, deleted)
-	case *corev1.Namespace:
-		put(&t.Namespaces, o, o, t.End, deleted)
 	case *corev1.Node:
 		t.addNode(o, deleted)
 	case *corev1.Pod:
@@ -209,10 +218,8 @@ func (t *Timeline) addObject(object recording.Object, deleted bool) {
 		t.addLease(o, deleted)
 	case *appsv1.Deployment, *appsv1.DaemonSet, *appsv1.StatefulSet:
 		t.addWorkload(NewWorkload(o), deleted)
-	case *admissionv1.ValidatingWebhookConfiguration:
-		put(&t.ValidatingWebhooks, o, o, t.End, deleted)
-	case *admissionv1.MutatingWebhookConfiguration:
-		put(&t.MutatingWebhooks, o, o, t.End, deleted)
+	default:
+		t.addOther(o, deleted)
 	}
 }
 
@@ -222,20 +229,20 @@ func (t *Timeline) Version() *Series[configv1.ClusterVersion] {
 }
 
 // Has says whether there is any evidence about a kind.
-func (t *Timeline) Has(kind string) bool { return t.seen[kind] }
+func (t *Timeline) Has(kind *kinds.Kind) bool { return t.seen[kind.Kind] }
 
 // HasAll says whether an object of a kind that is not here did not exist.
-func (t *Timeline) HasAll(kind string) bool {
-	listed, ok := t.listed[[2]string{kind}]
+func (t *Timeline) HasAll(kind *kinds.Kind) bool {
+	listed, ok := t.listed[[2]string{kind.Kind}]
 	return ok && !listed.Absent
 }
 
 // ListedAt is when a kind was first complete, or zero.
-func (t *Timeline) ListedAt(kind string) time.Time { return t.listedAt[kind] }
+func (t *Timeline) ListedAt(kind *kinds.Kind) time.Time { return t.listedAt[kind.Kind] }
 
 // HasAllIn is HasAll for one namespace.
-func (t *Timeline) HasAllIn(kind, namespace string) bool {
-	_, listed := t.listed[[2]string{kind, namespace}]
+func (t *Timeline) HasAllIn(kind *kinds.Kind, namespace string) bool {
+	_, listed := t.listed[[2]string{kind.Kind, namespace}]
 	return t.HasAll(kind) || (listed && namespace != "")
 }
 
@@ -246,4 +253,4 @@ func (t *Timeline) Snapshot() bool { return t.Header != nil && t.Header.Snapshot
 func (t *Timeline) Watched() bool { return t.Header != nil && !t.Snapshot() }
 
 // Absent says whether the cluster is known to have no such API.
-func (t *Timeline) Absent(kind string) bool { return t.listed[[2]string{kind}].Absent }
+func (t *Timeline) Absent(kind *kinds.Kind) bool { return t.listed[[2]string{kind.Kind}].Absent }

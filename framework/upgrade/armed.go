@@ -6,13 +6,14 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
-	"github.com/upgradecheck/upgradecheck/framework/internal/words"
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 )
 
 // Armed names the release of a request that stands unaccepted. It is "" if there is none, or ClusterVersion cannot be read.
 func Armed(ctx context.Context, c *cluster.Cluster) string {
-	if !c.Serves("ClusterVersion") {
+	if !c.Serves(kinds.ClusterVersion) {
 		return ""
 	}
 	cv, err := c.Config.ClusterVersions().Get(ctx, "version", metav1.GetOptions{})

@@ -20,9 +20,9 @@ import (
 	"k8s.io/client-go/util/retry"
 
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
-	"github.com/upgradecheck/upgradecheck/framework/internal/words"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 	"github.com/upgradecheck/upgradecheck/monitors/acknowledgement"
 )
 

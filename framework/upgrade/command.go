@@ -21,6 +21,7 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/internal/redact"
 )
 
 const (
@@ -41,7 +42,7 @@ type Command struct {
 
 // RedactCommand masks a command line, also for the values of its environment.
 func RedactCommand(line string) string {
-	return recording.SecretsOfCommand(line, os.Environ()).Redact(line)
+	return redact.SecretsOfCommand(line, os.Environ()).Redact(line)
 }
 
 // StartCommand runs a line with sh, aimed at the same cluster and context, and records its start and its end.
@@ -51,7 +52,7 @@ func StartCommand(c *cluster.Cluster, line, artifactDir string, out *recording.W
 	if err != nil {
 		return nil, err
 	}
-	output, err := openOutput(filepath.Join(artifactDir, CommandLogName), recording.SecretsOfCommand(line, os.Environ()), dir)
+	output, err := openOutput(filepath.Join(artifactDir, CommandLogName), redact.SecretsOfCommand(line, os.Environ()), dir)
 	if err != nil {
 		return nil, errors.Join(err, os.RemoveAll(dir))
 	}

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/upgradecheck/upgradecheck/framework/internal/messages"
-	"github.com/upgradecheck/upgradecheck/framework/internal/words"
-	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/internal/messages"
+	"github.com/upgradecheck/upgradecheck/internal/redact"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 )
 
 const (
@@ -22,7 +22,7 @@ type commandLog struct {
 	mu       sync.Mutex
 	out      io.Writer
 	partial  []byte
-	redactor recording.LineRedactor
+	redactor redact.LineRedactor
 	tail     []string
 }
 

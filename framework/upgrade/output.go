@@ -6,7 +6,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/internal/redact"
 )
 
 // lastOutput is how long output is waited for once the command has exited. What it leaves running in the background is not.
@@ -22,7 +22,7 @@ type output struct {
 }
 
 // openOutput also has dir removed once the command, and all that it has started, have ended.
-func openOutput(logName string, secrets recording.Secrets, dir string) (*output, error) {
+func openOutput(logName string, secrets redact.Secrets, dir string) (*output, error) {
 	file, err := os.OpenFile(logName, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
 	if err != nil {
 		return nil, err
@@ -36,7 +36,7 @@ func openOutput(logName string, secrets recording.Secrets, dir string) (*output,
 		return nil, errors.Join(err, file.Close(), reader.Close(), writer.Close())
 	}
 	o := &output{writer: writer, standby: standby, copied: make(chan struct{})}
-	o.log = &commandLog{out: file, redactor: recording.LineRedactor{Secrets: secrets}}
+	o.log = &commandLog{out: file, redactor: redact.LineRedactor{Secrets: secrets}}
 	go func() {
 		defer close(o.copied)
 		_, _ = io.Copy(o.log, reader) // the log never fails, and nor does a pipe

@@ -11,6 +11,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/internal/messages"
 )
 
 // Namespace is the cluster-version operator's.
@@ -82,7 +83,7 @@ func refusals(t *timeline.Timeline, hop timeline.Hop, wait timeline.Span) []Refu
 		span, during := span.Clip(wait)
 		condition, refusing := Refusing(change.Object)
 		// The refusal of an earlier request stays until the CVO has read this one.
-		if !during || !refusing || span.From.Equal(hop.Accepted) || (condition.Message == stale.Message && !names(condition.Message, hop.To)) {
+		if !during || !refusing || span.From.Equal(hop.Accepted) || (condition.Message == stale.Message && !messages.NamesRelease(condition.Message, hop.To.Version, hop.To.Image)) {
 			continue
 		}
 		if last := len(found) - 1; last >= 0 && found[last].To.Equal(span.From) && found[last].Condition.Reason == condition.Reason {
@@ -113,20 +114,13 @@ func Refusing(cv *configv1.ClusterVersion) (configv1.ClusterOperatorStatusCondit
 // Refuses says whether ClusterVersion refuses one release in particular. A refusal stays while a later request is being retrieved.
 func Refuses(cv *configv1.ClusterVersion, release timeline.Release) bool {
 	refusal, refusing := Refusing(cv)
-	return refusing && (refusal.Type != "ReleaseAccepted" || names(refusal.Message, release))
+	return refusing && (refusal.Type != "ReleaseAccepted" || messages.NamesRelease(refusal.Message, release.Version, release.Image))
 }
 
 // Loaded says whether ClusterVersion has passed a release's checks. status.desired follows a moment later.
 func Loaded(cv *configv1.ClusterVersion, release timeline.Release) bool {
 	accepted := timeline.Condition(cv.Status.Conditions, "ReleaseAccepted")
-	return accepted.Status == configv1.ConditionTrue && names(accepted.Message, release)
-}
-
-func names(message string, release timeline.Release) bool {
-	if release.Image != "" {
-		return strings.Contains(message, release.Image)
-	}
-	return strings.Contains(message, `"`+release.Version+`"`)
+	return accepted.Status == configv1.ConditionTrue && messages.NamesRelease(accepted.Message, release.Version, release.Image)
 }
 
 func seen(t *timeline.Timeline, hop timeline.Hop, m Measurement) time.Time {
@@ -141,7 +135,7 @@ func seen(t *timeline.Timeline, hop timeline.Hop, m Measurement) time.Time {
 			// The opening list repeats old events, which are no reaction to this request.
 			event := change.Object
 			fresh := i > 0 || !hop.RequestUnseen
-			if fresh && !change.Deleted && m.Wait.Contains(change.Time) && event.InvolvedObject.Kind == "ClusterVersion" && names(event.Message, hop.To) {
+			if fresh && !change.Deleted && m.Wait.Contains(change.Time) && event.InvolvedObject.Kind == "ClusterVersion" && messages.NamesRelease(event.Message, hop.To.Version, hop.To.Image) {
 				first = timeline.Earliest(first, change.Time)
 			}
 		}

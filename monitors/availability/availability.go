@@ -76,11 +76,17 @@ func Absent(t *timeline.Timeline) (backends []Backend) {
 		return nil
 	}
 	for _, e := range t.Header.Endpoints {
-		for _, connection := range []string{"new", "reused"} {
-			if e.Absent != "" {
-				backends = append(backends, Backend{Backend: recording.Backend{Name: e.Name, Connection: connection}, Role: e.Role, Absent: e.Absent})
-			}
+		if e.Absent != "" {
+			backends = append(backends, Unprobed(e)...)
 		}
+	}
+	return backends
+}
+
+// Unprobed gives an endpoint's backends, one for each kind of connection, with no samples.
+func Unprobed(e recording.Endpoint) (backends []Backend) {
+	for _, connection := range []string{"new", "reused"} {
+		backends = append(backends, Backend{Backend: recording.Backend{Name: e.Name, Connection: connection}, Role: e.Role, Absent: e.Absent})
 	}
 	return backends
 }

@@ -4,6 +4,7 @@ package canaries
 import (
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 )
@@ -29,7 +30,7 @@ func Measure(t *timeline.Timeline, window timeline.Span) (m Measurement) {
 	}
 	for _, dip := range dips(t, m.Made, window) {
 		// A list after a gap records deletions before additions.
-		m.Dips = append(m.Dips, dip.Without(t.Gaps("Pod", dip))...)
+		m.Dips = append(m.Dips, dip.Without(t.Gaps(kinds.Pod, dip))...)
 	}
 	return m
 }

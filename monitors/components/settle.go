@@ -3,6 +3,7 @@ package components
 import (
 	"time"
 
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/monitors/versions"
@@ -25,7 +26,7 @@ func Unrest(t *timeline.Timeline, troubles []Trouble, interruptions []Interrupti
 		}
 		spans = append(spans, span)
 	}
-	for _, kind := range []string{"Node", "Pod", "Lease", "Deployment", "DaemonSet"} {
+	for _, kind := range []*kinds.Kind{kinds.Node, kinds.Pod, kinds.Lease, kinds.Deployment, kinds.DaemonSet} {
 		spans = append(spans, t.Gaps(kind, window)...)
 	}
 	if t.Command.Succeeded() {

@@ -2,12 +2,16 @@ package components
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/version"
 
+	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/framework/ref"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 )
 
 // Instance is one running copy of a component that carries Kubernetes' own version.
@@ -145,6 +149,27 @@ type Skew struct {
 
 // Behind is by how many minors it is older than the other. It is negative for one that is newer.
 func (s Skew) Behind() int { return s.Other.minor() - s.minor() }
+
+// String says which two components are how far apart.
+func (s Skew) String() string {
+	own := fmt.Sprintf("%s (%s)", s.Label(), words.Excerpt(s.Version))
+	other := fmt.Sprintf("%s (%s)", s.Other.Label(), words.Excerpt(s.Other.Version))
+	if s.Behind() < 0 {
+		return fmt.Sprintf("%s is newer than %s, which is never supported", own, other)
+	}
+	return fmt.Sprintf("%s is %s behind %s, and the limit is %d", own, words.Count(s.Behind(), "minor"), other, s.Limit)
+}
+
+// Ref is its pod, or else its node, or else the API server's backend.
+func (i Instance) Ref() ref.Object {
+	switch {
+	case i.Pod != "":
+		return ref.PodNamed(Namespace, i.Pod)
+	case i.Node != "":
+		return ref.Node(i.Node)
+	}
+	return ref.Backend(recording.KubeAPI)
+}
 
 // Skews follows https://kubernetes.io/releases/version-skew-policy/. It gives at most one for each instance.
 func Skews(all []Instance) (skews []Skew) {

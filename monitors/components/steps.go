@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 )
 
@@ -57,7 +58,7 @@ func Measure(t *timeline.Timeline, window timeline.Span, interruptions []Interru
 
 // opening is the moment that shows the cluster as it was before. A window may begin before the first lists are in.
 func opening(t *timeline.Timeline, window timeline.Span) time.Time {
-	return timeline.Latest(window.From, t.ListedAt("Node"), t.ListedAt("Pod"), t.ListedAt("Deployment"), t.ListedAt("DaemonSet"), t.ListedAt("StatefulSet"))
+	return timeline.Latest(window.From, t.ListedAt(kinds.Node), t.ListedAt(kinds.Pod), t.ListedAt(kinds.Deployment), t.ListedAt(kinds.DaemonSet), t.ListedAt(kinds.StatefulSet))
 }
 
 func staticComponents(t *timeline.Timeline, name string, window timeline.Span, interruptions []Interruption) (all []Component) {

@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 )
 
@@ -34,6 +35,11 @@ type Trouble struct {
 
 // Last is its latest span.
 func (t Trouble) Last() timeline.Span { return t.Spans[len(t.Spans)-1] }
+
+// Ongoing is its latest span, left open also if it has only just ended.
+func (t Trouble) Ongoing() timeline.Span {
+	return timeline.Span{From: t.Last().From, To: t.Last().Last(), Open: true}
+}
 
 // Troubles finds all that were seen in a window.
 func Troubles(t *timeline.Timeline, window timeline.Span, interruptions []Interruption) []Trouble {
@@ -90,7 +96,7 @@ func otherTimes(from, end time.Time, spans []timeline.Span) (others []timeline.S
 
 // absentFromSnapshot finds a scheduler or a controller manager that has no pod beside the API server's. Its Lease says since when.
 func absentFromSnapshot(t *timeline.Timeline) (all []Trouble) {
-	if !t.Snapshot() || !t.HasAllIn("Pod", Namespace) {
+	if !t.Snapshot() || !t.HasAllIn(kinds.Pod, Namespace) {
 		return nil
 	}
 	servers := Pods(t, APIServer, t.End)
@@ -176,7 +182,7 @@ func nodeTroubles(t *timeline.Timeline, before time.Time) (all []Trouble) {
 func leaving(t *timeline.Timeline, name string) bool {
 	node := t.Nodes.Series("", name).At(t.End)
 	if node == nil {
-		return t.HasAll("Node")
+		return t.HasAll(kinds.Node)
 	}
 	scaledDown := slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool {
 		return slices.Contains([]string{"ToBeDeletedByClusterAutoscaler", "karpenter.sh/disrupted", "karpenter.sh/disruption"}, taint.Key)

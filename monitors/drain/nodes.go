@@ -8,12 +8,13 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 )
 
 // Annotation reads one of the machine-config operator's annotations by its short name.
 func Annotation(node *corev1.Node, name string) string {
-	return node.Annotations["machineconfiguration.openshift.io/"+name]
+	return node.Annotations[kinds.MachineConfigPrefix+name]
 }
 
 // Managed says whether the machine-config operator updates the node.
@@ -82,7 +83,7 @@ func Nodes(t *timeline.Timeline, window timeline.Span) []Node {
 // trimDrain ends an inferred drain when its last pod left, so that the time
 // spent writing the OS, and waiting to be uncordoned, is not counted.
 func trimDrain(t *timeline.Timeline, node *timeline.Series[corev1.Node], span timeline.Span) (timeline.Span, bool) {
-	if Annotation(node.At(span.From), "desiredDrain") != "" || !t.HasAll("Pod") || len(Remaining(t, node.Name, span.Last())) > 0 {
+	if Annotation(node.At(span.From), "desiredDrain") != "" || !t.HasAll(kinds.Pod) || len(Remaining(t, node.Name, span.Last())) > 0 {
 		return span, true
 	}
 	departures := Departures(t, node.Name, span)

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 )
 
@@ -118,7 +119,7 @@ func (p Pod) Hold(t *timeline.Timeline, at time.Time) Hold {
 // Unseen lists the PDBs that allow no eviction, and none of whose pods were collected.
 func Unseen(t *timeline.Timeline, at time.Time) []*policyv1.PodDisruptionBudget {
 	return slices.DeleteFunc(timeline.At(at, t.Budgets.All()), func(budget *policyv1.PodDisruptionBudget) bool {
-		return budget.Status.DisruptionsAllowed > 0 || budget.Status.ExpectedPods == 0 || Guard(budget) || t.HasAllIn("Pod", budget.Namespace) ||
+		return budget.Status.DisruptionsAllowed > 0 || budget.Status.ExpectedPods == 0 || Guard(budget) || t.HasAllIn(kinds.Pod, budget.Namespace) ||
 			len(t.PodsOf(budget, at)) > 0
 	})
 }

@@ -3,18 +3,20 @@ package noise
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/upgradecheck/upgradecheck/framework/ref"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/internal/messages"
 )
 
 // Repetition is one thing that happened again and again in a window.
 type Repetition struct {
-	// Name is "namespace/pod/container" or, for an event, "namespace/name".
-	Name string
+	// Subject is a pod or an Event, and Container one of that pod's.
+	Subject   ref.Object
+	Container string
 	// Times has an entry for each occasion, in order. Several may have been seen at once.
 	Times []Occasion
 	// Chronic is set for what was going on before the window already.
@@ -39,7 +41,8 @@ func Restarts(t *timeline.Timeline, window timeline.Span) (all []Repetition) {
 		}
 		name := r.Pod.Namespace + "/" + r.Pod.Name + "/" + r.Container.Name
 		if _, known := index[name]; !known {
-			index[name], all = len(all), append(all, Repetition{Name: name, Chronic: crashLooped(t, r, window.From)})
+			index[name] = len(all)
+			all = append(all, Repetition{Subject: ref.Pod(r.Pod), Container: r.Container.Name, Chronic: crashLooped(t, r, window.From)})
 		}
 		all[index[name]].Times = append(all[index[name]].Times, Occasion{r.Time, r.Count})
 	}
@@ -66,10 +69,12 @@ func Events(t *timeline.Timeline, window timeline.Span, allowed []string, limit 
 		last := series.Changes[len(series.Changes)-1].Object
 		// A DaemonSet on many nodes has one such event for all the different pods that it creates.
 		mild := last.Type == corev1.EventTypeNormal
-		if int(timeline.EventCount(last)) < limit || slices.Contains(allowed, last.Reason) || (mild && strings.HasPrefix(last.Message, "(combined from similar events)")) {
+		combined := mild && messages.CombinedEvent(last.Message)
+		if int(timeline.EventCount(last)) < limit || slices.Contains(allowed, last.Reason) || combined {
 			continue
 		}
-		r, count := Repetition{Name: series.Namespace + "/" + series.Name, Mild: mild}, 0
+		r := Repetition{Subject: ref.Object{Kind: "Event", Namespace: series.Namespace, Name: series.Name}, Mild: mild}
+		count := 0
 		for i, change := range series.Changes {
 			now := int(timeline.EventCount(change.Object))
 			first := timeline.Earliest(change.Object.FirstTimestamp.Time, change.Object.EventTime.Time)

@@ -1,35 +1,23 @@
 package operators
 
 import (
-	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
 
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/internal/messages"
 )
 
-// Only the wording of a message says whom the CVO waits on. These are the
-// phrases that come before a list of operators, from 4.4 to today.
-var mention = regexp.MustCompile(`(?:waiting (?:up to \d+ minutes )?on|minutes and|these operators:|still updating:|[Cc]luster operators?) ([a-z0-9.-]*[a-z0-9](?:, [a-z0-9.-]*[a-z0-9])*)`)
-
 // NamedIn returns the cluster's operators that a message of ClusterVersion names.
-func NamedIn(t *timeline.Timeline, message string) []string {
-	var names []string
-	for rest := message; ; {
-		match := mention.FindStringSubmatchIndex(rest)
-		if match == nil {
-			return names
+func NamedIn(t *timeline.Timeline, message string) (names []string) {
+	for _, name := range messages.OperatorsNamed(message) {
+		if len(t.Operators.Series("", name).Changes) > 0 {
+			names = append(names, name)
 		}
-		for name := range strings.SplitSeq(rest[match[2]:match[3]], ", ") {
-			if len(t.Operators.Series("", name).Changes) > 0 && !slices.Contains(names, name) {
-				names = append(names, name)
-			}
-		}
-		rest = rest[match[2]:] // what was taken for a name may begin the next phrase
 	}
+	return names
 }
 
 // WaitedOn returns the operators that ClusterVersion says it is waiting on.
@@ -48,12 +36,9 @@ func firstMentions(t *timeline.Timeline, window timeline.Span) map[string]time.T
 		if change.Time.Before(window.From) || change.Time.After(window.Last()) {
 			continue
 		}
-		// Most changes are only to the count of manifests, which comes before any name.
 		progressing := timeline.Condition(change.Object.Status.Conditions, configv1.OperatorProgressing)
-		gist := [3]string{string(progressing.Status), progressing.Message, timeline.Condition(change.Object.Status.Conditions, "Failing").Message}
-		if _, waiting, found := strings.Cut(gist[1], ", waiting "); found {
-			gist[1] = waiting
-		}
+		failing := timeline.Condition(change.Object.Status.Conditions, "Failing")
+		gist := [3]string{string(progressing.Status), messages.WithoutCount(progressing.Message), failing.Message}
 		if gist == last {
 			continue
 		}

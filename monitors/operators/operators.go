@@ -212,3 +212,17 @@ func Settling(t *timeline.Timeline, window timeline.Span) timeline.Span {
 	}
 	return timeline.Span{From: window.From, To: window.From}
 }
+
+// CountDone counts the operators of the release, and those of them that have reached it.
+func CountDone(all []Operator) (done, total int) {
+	for _, o := range all {
+		if o.Foreign {
+			continue
+		}
+		total++
+		if o.Done {
+			done++
+		}
+	}
+	return done, total
+}

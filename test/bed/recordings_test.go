@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"testing"
 
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/run"
 )
@@ -25,7 +26,7 @@ func TestRealUpgradesAreJudgedRightlyByDefault(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			report, err := run.Judge(evidence.Timeline, config.Default(), "")
+			report, err := run.Judge(evidence.Timeline, config.Default(), check.Selection{})
 			if err != nil {
 				t.Fatal(err)
 			}

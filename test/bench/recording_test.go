@@ -10,8 +10,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/upgradecheck/upgradecheck/framework/diagnose"
+	"github.com/upgradecheck/upgradecheck/framework/check"
+	"github.com/upgradecheck/upgradecheck/framework/diagnose/rules"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/measure"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/run"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
@@ -63,7 +65,7 @@ func writeSynthetic(b *testing.B, churn int) *syntheticFile {
 func (f *syntheticFile) explain(b *testing.B, binary string) {
 	b.Helper()
 	p := start(b, binary, "explain", f.path)
-	if r := p.report(); len(r.Causes) != 1 || r.Causes[0].Code != diagnose.BudgetImpossible {
+	if r := p.report(); len(r.Causes) != 1 || r.Causes[0].Code.Name != "BudgetImpossible" {
 		b.Fatal(p.log())
 	}
 	f.runs, f.took, f.peakMB = f.runs+1, f.took+time.Since(p.began), max(f.peakMB, p.peakMB())
@@ -100,8 +102,8 @@ func liveRound(b *testing.B, churn int) func() time.Duration {
 	round := func() time.Duration {
 		began := time.Now()
 		t.Advance(t.End.Add(time.Millisecond))
-		u := invariant.Measure(t, settings)[0]
-		if causes := diagnose.Established(t, settings, u, u.Results()); len(causes) != 1 {
+		u := measure.Upgrades(t, settings)[0]
+		if causes := rules.Walker.Established(u, check.RunAll(invariant.Upgrade, u)); len(causes) != 1 {
 			b.Fatal(causes)
 		}
 		return time.Since(began)

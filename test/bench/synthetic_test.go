@@ -20,6 +20,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"sigs.k8s.io/yaml"
 
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 )
 
@@ -51,14 +52,14 @@ type step struct {
 func synthesize(churn int, emit func(recording.Entry)) {
 	s := &synthetic{churn: churn, epoch: time.Date(2026, 1, 5, 10, 0, 0, 0, time.UTC), emit: emit}
 	must(0, yaml.Unmarshal([]byte(pod), &s.pod))
-	recording.Redact(&s.pod)
+	s.pod = *kinds.Pod.Redact(&s.pod).(*corev1.Pod)
 	backends := []recording.Backend{{Name: recording.KubeAPI, Connection: "new"}, {Name: recording.KubeAPI, Connection: "reused"}}
 	s.entry(0, recording.Entry{Type: recording.TypeHeader, Header: &recording.Header{Version: recording.Version, Command: "watch", Probes: backends,
 		Config: []byte(`{"budgets":{"drain":{"warn":"5m","fail":"10m"}}}`)}})
 	s.operators()
 	s.nodes()
 	s.pods()
-	for _, kind := range recording.Kinds() {
+	for _, kind := range kinds.All() {
 		s.entry(0, recording.Entry{Type: recording.TypeListed, Listed: &recording.Listed{Kind: kind.Kind}})
 	}
 	s.every(0, length, time.Second, func(every time.Duration) {
@@ -90,9 +91,9 @@ func (s *synthetic) entry(at time.Duration, entry recording.Entry) {
 	})
 }
 
-func (s *synthetic) put(change recording.Type, kind string, object recording.Object) {
-	object = object.DeepCopyObject().(recording.Object)
-	object.GetObjectKind().SetGroupVersionKind(recording.Kinds()[slices.IndexFunc(recording.Kinds(), func(k recording.Kind) bool { return k.Kind == kind })].GroupVersionKind)
+func (s *synthetic) put(change recording.Type, kind string, object kinds.Object) {
+	object = object.DeepCopyObject().(kinds.Object)
+	object.GetObjectKind().SetGroupVersionKind(kinds.Named(kind).GroupVersionKind)
 	s.emit(recording.Entry{Time: s.now, Type: change, Object: object})
 }
 

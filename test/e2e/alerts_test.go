@@ -20,8 +20,7 @@ import (
 	authenticationv1 "k8s.io/api/authentication/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/upgradecheck/upgradecheck/framework/diagnose"
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/check"
 )
 
 // prometheus is a real one, whose only target is a file of metrics that the test serves.
@@ -95,7 +94,7 @@ func (l *standingLab) routeTo(p *prometheus, down *atomic.Bool) {
 func ocStartsAnUpgradeThatIsJudgedWithItsAlerts(l *standingLab) {
 	t := l.t
 	needs(t, "oc", "prometheus")
-	l.start("run", "--upgrade-command", "false").exits(1).wantCauses(diagnose.CommandFailed)
+	l.start("run", "--upgrade-command", "false").exits(1).wantCauses("CommandFailed")
 	l.start("lab", "up", "--on-cluster", "--disposable-cluster", "--dir", t.TempDir()).exits(2).says("a ClusterVersion that is not the lab's")
 
 	const unconfigured = `{alert: AlertmanagerReceiversNotConfigured, expr: vector(1), labels: {severity: warning}}`
@@ -125,11 +124,11 @@ func ocStartsAnUpgradeThatIsJudgedWithItsAlerts(l *standingLab) {
 	eventually(t, "the alert to end", func() bool { return !whole.fires(t, "Broken") })
 	routeDown.Store(false)
 
-	allowing.exits(0).wantCheck("alert", invariant.Pass, "").wantCheck("acknowledges", invariant.Pass, "accepted after").wantCheck("completes upgrade", invariant.Pass, "4.21.0").
-		wantCheck("expected version", invariant.Pass, "")
-	byRoute.exits(1).wantCheck("alert", invariant.Fail, "alert Broken (critical)").wantCauses(diagnose.AlertFiring).keepsPromises()
-	silent.exits(3).wantCheck("alert", invariant.Inconclusive, "no Watchdog")
-	failing.exits(3).wantCheck("alert", invariant.Inconclusive, "404 Not Found")
+	allowing.exits(0).wantCheck("alert", check.Pass, "").wantCheck("acknowledges", check.Pass, "accepted after").wantCheck("completes upgrade", check.Pass, "4.21.0").
+		wantCheck("expected version", check.Pass, "")
+	byRoute.exits(1).wantCheck("alert", check.Fail, "alert Broken (critical)").wantCauses("AlertFiring").keepsPromises()
+	silent.exits(3).wantCheck("alert", check.Inconclusive, "no Watchdog")
+	failing.exits(3).wantCheck("alert", check.Inconclusive, "404 Not Found")
 	if bytes.Contains(byRoute.artifact("recording.jsonl"), []byte("eyJ")) {
 		t.Error("a token is in the recording")
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/upgradecheck/upgradecheck/framework/diagnose"
 	"github.com/upgradecheck/upgradecheck/test/lab"
 	"github.com/upgradecheck/upgradecheck/test/scenarios"
 )
@@ -30,11 +29,11 @@ func (p *process) gives(c scenarios.Case, seed uint64) {
 }
 
 // announced are the causes that were printed while the run went on.
-func (p *process) announced() (codes []diagnose.Code) {
+func (p *process) announced() (codes []string) {
 	for line := range strings.Lines(p.stderr.String()) {
 		if _, cause, found := strings.Cut(line, "Z cause="); found {
 			code, _, _ := strings.Cut(cause, ":")
-			codes = append(codes, diagnose.Code(code))
+			codes = append(codes, string(code))
 		}
 	}
 	return codes

@@ -18,7 +18,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/test/internal/expect"
 )
@@ -57,7 +57,7 @@ func theProwStepRunsTheAlias(l *standingLab) {
 
 	// Each hop passes only because it is forced.
 	run(first+",4.21.0", "--provider {} --max-parallel-tests=4 --fail-fast").exits(0).says("forces the upgrade").says("WARNING: --provider")
-	if r := reportIn("junit"); len(r.Hops) != 2 || r.Hops[1].To != "4.21.0" || expect.Named(t, r, "Canary StatefulSet").Result != invariant.Pass || len(r.Causes) > 0 {
+	if r := reportIn("junit"); len(r.Hops) != 2 || r.Hops[1].To != "4.21.0" || expect.Named(t, r, "Canary StatefulSet").Result != check.Pass || len(r.Causes) > 0 {
 		t.Errorf("%+v", r)
 	}
 	if log := string(must(os.ReadFile(filepath.Join(artifacts, "e2e.log")))); !strings.Contains(log, "hop 2 of 2") || !strings.Contains(log, "PASS: ") {

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/check"
 )
 
 // untilTold prints until the file "go" exists, or its folder is removed. It then prints once more, and makes the file "done".
@@ -35,7 +35,7 @@ func aCommandOutlivesItsRunnersTerminalAndItsRunner(l *standingLab) {
 	must(0, hungUp.cmd.Process.Signal(syscall.SIGHUP))
 	hungUp.says("its command is left to go on").letsItsCommandFinish()
 	eventually(l.t, "the exit", hungUp.exited)
-	hungUp.wantCheck("command succeeds", invariant.Pass, "").keepsPromises()
+	hungUp.wantCheck("command succeeds", check.Pass, "").keepsPromises()
 
 	killed := l.start("run", "--upgrade-command", untilTold).awaitFile("started")
 	must(0, killed.cmd.Process.Kill())

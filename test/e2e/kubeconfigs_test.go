@@ -19,8 +19,7 @@ import (
 
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
-	"github.com/upgradecheck/upgradecheck/framework/diagnose"
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/check"
 )
 
 // proxy is an HTTPS proxy that sends every connection to one address.
@@ -149,12 +148,12 @@ func kubeconfigsAsTheyComeAndTheRunnersOwnNetwork(l *standingLab) {
 		down.Store(false)
 	}
 
-	run.exits(1).wantCheck("disruption/shop connection/new", invariant.Fail, "unavailable").wantCheck("kube-api connection/new", invariant.Pass, "").wantCauses(diagnose.EndpointUnavailable)
+	run.exits(1).wantCheck("disruption/shop connection/new", check.Fail, "unavailable").wantCheck("kube-api connection/new", check.Pass, "").wantCauses("EndpointUnavailable")
 	if bytes.Contains(run.artifact("recording.jsonl"), []byte("hunter2")) {
 		t.Error("a URL's query is in the recording")
 	}
-	uncontrolled.exits(1).wantCheck("kube-api connection/new", invariant.Fail, "unavailable")
-	controlled.exits(3).wantCheck("kube-api connection/new", invariant.Inconclusive, "the runner's own network was down").wantCauses()
+	uncontrolled.exits(1).wantCheck("kube-api connection/new", check.Fail, "unavailable")
+	controlled.exits(3).wantCheck("kube-api connection/new", check.Inconclusive, "the runner's own network was down").wantCauses()
 	for _, p := range []*process{byFile, byLogin} {
 		if p.exits(0); bytes.Contains(p.artifact("recording.jsonl"), []byte("Unauthorized")) {
 			t.Errorf("%s went on with its revoked token", p.cmd.Args)

@@ -11,7 +11,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/check"
 )
 
 func theLabRefusesAClusterThatIsNotMeantForIt(l *standingLab) {
@@ -63,8 +63,8 @@ func TestTheStandInsRunAsPodsOnARealKubelet(t *testing.T) {
 		}
 	}
 	p := l.start("run", "--to", "4.20.1", "--fault", "kill-cvo@request", "--fault-image", bedImage, "--canary-image", bedImage, "--no-logs").exits(0).wantCauses()
-	p.wantCheck("acknowledges", invariant.Pass, "put down to fault kill-cvo").wantCheck("fault/kill-cvo", invariant.Pass, "exited with code 137").
-		wantCheck("completes upgrade", invariant.Pass, "4.20.1").wantCheck("Canary StatefulSet", invariant.Pass, "").wantCheck("never drops below", invariant.Skip, "fewer than two nodes")
+	p.wantCheck("acknowledges", check.Pass, "put down to fault kill-cvo").wantCheck("fault/kill-cvo", check.Pass, "exited with code 137").
+		wantCheck("completes upgrade", check.Pass, "4.20.1").wantCheck("Canary StatefulSet", check.Pass, "").wantCheck("never drops below", check.Skip, "fewer than two nodes")
 
 	// The bed's /run is its own, so it can look like a pod's.
 	const account = "/var/run/secrets/kubernetes.io/serviceaccount/"

@@ -9,8 +9,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/upgradecheck/upgradecheck/framework/diagnose"
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/test/scenarios"
 )
 
@@ -25,7 +24,7 @@ func TestHopsAdminGatesAndTheRolesForRunAndWatch(t *testing.T) {
 	l.start("run", runner, "--to", "4.20.1", "--canaries").exits(2).says("create deployments.apps")
 
 	hops := l.start("run", runner, "--to-image", l.imageOf("4.20.1")+","+l.imageOf("4.21.0"), "--config", l.configWith("budgets: {acknowledgement: {fail: 25s}}")).exits(1).says("hop 2 of 2").says("back as it was")
-	hops.wantCauses(diagnose.PreconditionFailed).wantCheck("Operator upgrade dns", invariant.Pass, "4.20.0 to 4.20.1: ").keepsPromises()
+	hops.wantCauses("PreconditionFailed").wantCheck("Operator upgrade dns", check.Pass, "4.20.0 to 4.20.1: ").keepsPromises()
 	seen := map[string]bool{}
 	for _, c := range hops.junit().Testcases {
 		if seen[c.Name] || (strings.Contains(c.Name, "acknowledges") && (c.Failure == nil || !strings.Contains(c.Failure.Data, "4.20.1 to 4.21.0: the request"))) {
@@ -79,8 +78,8 @@ func harmToCanariesAndSomeoneElseChangingTheTarget(l *standingLab) {
 	l.tool("kubectl", "uncordon", "-l", corev1.LabelOSStable)
 	l.tool("oc", "adm", "upgrade", "--to-image", theirs, "--allow-explicit-upgrade", "--allow-upgrade-with-warnings")
 
-	p.exits(1).says("someone else has changed the target").wantCheck("never drops below", invariant.Fail, "no ready pod").wantCheck("Canary Secret", invariant.Fail, "changed").
-		wantCheck("Canary ConfigMap", invariant.Fail, "gone").wantCheck("completes upgrade", invariant.Inconclusive, "someone else changed the target").keepsPromises()
+	p.exits(1).says("someone else has changed the target").wantCheck("never drops below", check.Fail, "no ready pod").wantCheck("Canary Secret", check.Fail, "changed").
+		wantCheck("Canary ConfigMap", check.Fail, "gone").wantCheck("completes upgrade", check.Inconclusive, "someone else changed the target").keepsPromises()
 	start(t, "explain", p.artifacts(), "--label-filter", "acknowledgement").exits(3).says("someone else changed the target")
 	if got := l.version().Spec.DesiredUpdate; got.Image != theirs || bytes.Contains(p.artifact("recording.jsonl"), []byte(secret)) {
 		t.Errorf("want their request left alone, and the Secret's data out of the recording: %+v", got)

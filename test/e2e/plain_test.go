@@ -9,8 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/upgradecheck/upgradecheck/framework/diagnose"
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/test/lab"
 )
 
@@ -46,13 +45,13 @@ func aCommandThatUpgradesNothingFails(l *standingLab) {
 	elsewhere.CurrentContext = "other"
 	idle := l.start("run", "--upgrade-command", "kubectl config current-context", "--kubeconfig", writeFile(t, "kubeconfig", string(must(clientcmd.Write(*elsewhere)))), "--context", "lab",
 		"--expect-version", "1.34", "--config", l.configWith("budgets: {settle: 20s}")).exits(1)
-	idle.wantCheck("expected version", invariant.Fail, "an API server is on v1.33.4").wantCauses(diagnose.VersionNotReached, diagnose.VersionNotReached).keepsPromises()
+	idle.wantCheck("expected version", check.Fail, "an API server is on v1.33.4").wantCauses("VersionNotReached", "VersionNotReached").keepsPromises()
 	if log := string(idle.artifact("upgrade-command.log")); log != "lab\n" {
 		t.Errorf("the command's context is %q", log)
 	}
 
 	failed := l.start("run", "--upgrade-command", "echo kubeadm join --token lab-planted-credential; printf 'no \\033[2Jquota' >&2; exit 7").exits(1).says("no quota")
-	failed.wantCheck("command succeeds", invariant.Fail, "exit status 7").wantCauses(diagnose.CommandFailed).keepsPromises()
+	failed.wantCheck("command succeeds", check.Fail, "exit status 7").wantCauses("CommandFailed").keepsPromises()
 	if log := string(failed.artifact("upgrade-command.log")); log != "kubeadm join --token [redacted]\nno quota\n" {
 		t.Errorf("the log holds %q", log)
 	}
@@ -62,8 +61,8 @@ func aCommandUpgradesTheCluster(l *standingLab) {
 	t := l.t
 	p := l.start("run", append(faultFlags("cut-api@request,for=2s,target=all", "delete-pods@accepted,selector=k8s-app=kube-proxy", "block-drain@drain,for=3s"),
 		"--upgrade-command", l.upgradeScript(), "--expect-version", l.target, "--canaries")...).exits(0).wantCauses()
-	p.wantCheck("acknowledges", invariant.Skip, "no ClusterVersion API").wantCheck("drains", invariant.Pass, "the longest").wantCheck("go unready", invariant.Pass, "6 of 6").
-		wantCheck("expected version", invariant.Pass, "6 kubelets are on 1.34.3").wantCheck("never drops below", invariant.Pass, "").wantCheck("kube-api connection/new", invariant.Pass, "").keepsPromises()
+	p.wantCheck("acknowledges", check.Skip, "no ClusterVersion API").wantCheck("drains", check.Pass, "the longest").wantCheck("go unready", check.Pass, "6 of 6").
+		wantCheck("expected version", check.Pass, "6 kubelets are on 1.34.3").wantCheck("never drops below", check.Pass, "").wantCheck("kube-api connection/new", check.Pass, "").keepsPromises()
 	if r := p.report(); r.State != "completed" || r.Hops[0].From != "v1.33.4" || !bytes.Contains(p.artifact("upgrade-command.log"), []byte("uncordoned")) {
 		t.Errorf("%+v", r)
 	}
@@ -75,7 +74,7 @@ func anImpossibleBudgetIsNamedWhenTheCommandStops(l *standingLab) {
 	l.setBudget("100%")
 	namesTheBudget := func(p *process, how string) {
 		t.Helper()
-		p.exits(1).wantCauses(diagnose.BudgetImpossible).wantCheck("command succeeds", invariant.Fail, how)
+		p.exits(1).wantCauses("BudgetImpossible").wantCheck("command succeeds", check.Fail, how)
 		if cause := p.report().Causes[0]; cause.Subject.Name != plantedBudget() || !strings.Contains(cause.Remedy, "kubectl --kubeconfig "+l.kubeconfig()+" -n") || cause.Healed {
 			t.Errorf("%+v", cause)
 		}
@@ -92,9 +91,9 @@ func aCommandThatHangsIsEndedWithItsChildren(l *standingLab) {
 	// Each has the run's temporary folder in its command line, by which leavesNothing would find it.
 	const hangs = `trap '' TERM; forever='while :; do sleep 1; done'; sh -c "$forever" "$TMPDIR" & setsid sh -c "$forever" "$TMPDIR" & echo started; wait`
 	timedOut := l.start("run", "--upgrade-command", hangs, "--timeout", "5s").exits(1).says("with its children")
-	timedOut.wantCheck("command succeeds", invariant.Fail, "ended at --timeout").wantCauses(diagnose.CommandFailed).keepsPromises()
+	timedOut.wantCheck("command succeeds", check.Fail, "ended at --timeout").wantCauses("CommandFailed").keepsPromises()
 
 	p := l.start("run", "--upgrade-command", hangs)
 	eventually(t, "both children", func() bool { return len(p.children()) >= 2 })
-	interrupt(p).exits(3).wantCheck("command succeeds", invariant.Inconclusive, "interrupted").keepsPromises()
+	interrupt(p).exits(3).wantCheck("command succeeds", check.Inconclusive, "interrupted").keepsPromises()
 }

@@ -12,7 +12,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/upgradecheck/upgradecheck/framework/diagnose"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/test/scenarios"
 )
@@ -63,7 +62,7 @@ func TestCausesClearWhenTheirRemediesAreApplied(t *testing.T) {
 		t.Errorf("state %s, causes %v", r.State, r.Causes)
 	}
 	for _, cause := range r.Causes {
-		if !cause.Healed || (cause.Code != diagnose.PodAddressMismatch && cause.Code != diagnose.OperatorStatusStale) {
+		if !cause.Healed || (cause.Code.Name != "PodAddressMismatch" && cause.Code.Name != "OperatorStatusStale") {
 			t.Errorf("the recovery is taken for a cause: %v", cause)
 		}
 	}

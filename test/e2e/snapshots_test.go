@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/dynamic"
 
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/test/internal/expect"
@@ -20,7 +21,7 @@ import (
 // gather reads the lab as oc would, with nothing of the suite in between.
 func (l *standingLab) gather() gather.Cluster {
 	c, client := gather.Cluster{From: time.Now()}, must(dynamic.NewForConfig(l.REST))
-	for _, kind := range recording.Kinds() {
+	for _, kind := range kinds.All() {
 		c.Objects = append(c.Objects, must(client.Resource(kind.GroupVersion().WithResource(kind.Resource)).List(l.t.Context(), metav1.ListOptions{})).Items...)
 	}
 	for _, pod := range must(l.Kubernetes.CoreV1().Pods("").List(l.t.Context(), metav1.ListOptions{})).Items {

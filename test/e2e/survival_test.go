@@ -16,8 +16,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
-	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/framework/check"
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/monitors/operators"
@@ -66,8 +66,8 @@ func watchOutlivesAnAPIThatMisbehaves(l *standingLab) {
 		p.records(`"name":"` + name)
 		eventually(t, "every watch to be back", func() bool {
 			r := p.recorded()
-			return !slices.ContainsFunc(recording.Kinds(), func(k recording.Kind) bool {
-				return slices.ContainsFunc(r.Gaps(k.Kind, whole(r)), func(gap timeline.Span) bool { return gap.Open })
+			return !slices.ContainsFunc(kinds.All(), func(k *kinds.Kind) bool {
+				return slices.ContainsFunc(r.Gaps(k, whole(r)), func(gap timeline.Span) bool { return gap.Open })
 			})
 		})
 	}
@@ -81,7 +81,7 @@ func watchOutlivesAnAPIThatMisbehaves(l *standingLab) {
 
 	eventually(t, "the exit", interrupt(p).exited)
 	r := p.recorded()
-	if gaps := r.Gaps("Namespace", whole(r)); !slices.ContainsFunc(gaps, func(gap timeline.Span) bool { return gap.Contains(frozen) }) || !gaps[0].To.Before(stormOver) {
+	if gaps := r.Gaps(kinds.Namespace, whole(r)); !slices.ContainsFunc(gaps, func(gap timeline.Span) bool { return gap.Contains(frozen) }) || !gaps[0].To.Before(stormOver) {
 		t.Errorf("want gaps for the refusals, and one from before the silence at %s: %v", frozen, gaps)
 	}
 	for _, d := range p.report().Disruption {
@@ -122,16 +122,16 @@ func runnersAreKilledSuspendedOrOutOfDisk(l *standingLab) {
 	resumed := resume(killed.artifacts())
 	resumed.dir = killed.dir
 	eventually(t, "the exit", resumed.exited)
-	resumed.wantCheck("acknowledges", invariant.Pass, "accepted after").wantCheck("completes upgrade", invariant.Pass, "").wantCheck("Operator upgrade dns", invariant.Pass, "").keepsPromises()
+	resumed.wantCheck("acknowledges", check.Pass, "accepted after").wantCheck("completes upgrade", check.Pass, "").wantCheck("Operator upgrade dns", check.Pass, "").keepsPromises()
 	resume(killed.artifacts()).exits(2).says("has finished")
 
 	// It goes on only now, so that its tight budgets meet nothing but the suspension.
 	<-suspendedLongEnough
 	must(0, suspended.cmd.Process.Signal(syscall.SIGCONT))
-	suspended.exits(3).wantCheck("kube-api connection/new", invariant.Inconclusive, "went unseen").wantCheck("completes upgrade", invariant.Pass, "").keepsPromises()
+	suspended.exits(3).wantCheck("kube-api connection/new", check.Inconclusive, "went unseen").wantCheck("completes upgrade", check.Pass, "").keepsPromises()
 	for p, least := range map[*process]time.Duration{resumed: 0, suspended: 30 * time.Second} {
 		r := p.recorded()
-		if blind := timeline.Total(r.Gaps(recording.AllKinds, whole(r))); blind <= least || p.report().Verdict == invariant.Fail {
+		if blind := timeline.Total(r.Pauses(whole(r))); blind <= least || p.report().Verdict == check.Fail {
 			t.Errorf("%s: want a gap, and nothing charged for it; got %s and %s", p.cmd.Args, blind, p.report().Verdict)
 		}
 	}

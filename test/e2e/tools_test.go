@@ -12,8 +12,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
-	"github.com/upgradecheck/upgradecheck/framework/diagnose"
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/test/internal/expect"
 	"github.com/upgradecheck/upgradecheck/test/lab"
 )
@@ -106,13 +105,13 @@ func (p *process) withEnv(variables ...string) *process {
 	return p
 }
 
-func (p *process) wantCheck(part string, result invariant.Outcome, phrase string) *process {
+func (p *process) wantCheck(part string, result check.Outcome, phrase string) *process {
 	p.t.Helper()
 	expect.Check(p.t, p.report(), part, result, phrase)
 	return p
 }
 
-func (p *process) wantCauses(want ...diagnose.Code) *process {
+func (p *process) wantCauses(want ...string) *process {
 	p.t.Helper()
 	expect.Causes(p.t, p.report(), want...)
 	return p

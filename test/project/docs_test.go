@@ -9,8 +9,8 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
+	"github.com/upgradecheck/upgradecheck/framework/diagnose/rules"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
-	"github.com/upgradecheck/upgradecheck/test/conformance"
 )
 
 func page(t *testing.T, name string) string {
@@ -24,8 +24,8 @@ func page(t *testing.T, name string) string {
 
 func TestDocsListExactlyTheCauseCodes(t *testing.T) {
 	table := "| Code | Family | Meaning |\n|---|---|---|\n"
-	for _, entry := range diagnose.Catalogue() {
-		table += fmt.Sprintf("| `%s` | %s | %s |\n", entry.Code, entry.Family, entry.Meaning)
+	for _, entry := range diagnose.Catalogue(rules.All) {
+		table += fmt.Sprintf("| `%s` | %s | %s |\n", entry.Name, entry.Family, entry.Meaning)
 	}
 	if !strings.Contains(page(t, "causes.md"), table+"\n") {
 		t.Errorf("docs/causes.md should hold this table:\n%s", table)
@@ -33,15 +33,9 @@ func TestDocsListExactlyTheCauseCodes(t *testing.T) {
 }
 
 func TestDocsListEveryCheck(t *testing.T) {
-	for _, suite := range []conformance.Suite{conformance.AnyUpgrade(), conformance.Preflight(invariant.Cluster{})} {
-		specs, err := suite.Specs("")
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, spec := range specs {
-			if row := fmt.Sprintf("| `%s` | %s |", spec.Name, strings.Join(spec.Labels, ", ")); !strings.Contains(page(t, "checks.md"), row) {
-				t.Errorf("docs/checks.md lacks %s", row)
-			}
+	for _, c := range invariant.Catalogue() {
+		if row := fmt.Sprintf("| `%s` | %s |", c.Name, strings.Join(c.Labels, ", ")); !strings.Contains(page(t, "checks.md"), row) {
+			t.Errorf("docs/checks.md lacks %s", row)
 		}
 	}
 }

@@ -11,26 +11,28 @@ import (
 
 	"github.com/jstemmer/go-junit-report/v2/junit"
 
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
+	"github.com/upgradecheck/upgradecheck/framework/diagnose/rules"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/measure"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/run"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
-	"github.com/upgradecheck/upgradecheck/test/conformance"
 )
 
 type expectation struct {
 	Exit  int    `json:"exit"`
 	State string `json:"state"`
 	// Checks maps a part of a name to the result of the one check that has it.
-	Checks map[string]invariant.Outcome `json:"checks"`
+	Checks map[string]check.Outcome `json:"checks"`
 	// Causes are all of them in order, each as "Code subject confidence" with any of "preexisting" and "healed".
 	Causes  []string `json:"causes"`
 	Victims []string `json:"victims"`
 	Says    []string `json:"says"`
 	Never   []string `json:"never"`
 	// Live, if given, are the codes that a live run would have printed by the end.
-	Live *[]diagnose.Code `json:"live"`
+	Live *[]string `json:"live"`
 	// Over, if given, is whether a live run would have had nothing more to wait for.
 	Over *bool `json:"over"`
 }
@@ -52,9 +54,9 @@ func judge(t *testing.T, tl *timeline.Timeline, preflight *string) *report.Repor
 	}
 	var r *report.Report
 	if preflight != nil {
-		r, err = run.JudgePreflight(tl, settings, *preflight, "")
+		r, err = run.JudgePreflight(tl, settings, *preflight, check.Selection{})
 	} else {
-		r, err = run.Judge(tl, settings, "")
+		r, err = run.Judge(tl, settings, check.Selection{})
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -92,7 +94,7 @@ func TestCases(t *testing.T) {
 				verifyPlainWording(t, r)
 			}
 			if s.Want.Over != nil {
-				upgrades := invariant.Measure(tl, must(run.RecordedConfig(tl)))
+				upgrades := measure.Upgrades(tl, must(run.RecordedConfig(tl)))
 				if over := upgrades[len(upgrades)-1].Over(); over != *s.Want.Over {
 					t.Errorf("a live run takes it for over: %v", over)
 				}
@@ -106,16 +108,16 @@ func TestCases(t *testing.T) {
 	}
 }
 
-func liveCodes(t *testing.T, tl *timeline.Timeline) (codes []diagnose.Code) {
+func liveCodes(t *testing.T, tl *timeline.Timeline) (codes []string) {
 	t.Helper()
 	settings, err := run.RecordedConfig(tl)
 	if err != nil {
 		t.Fatal(err)
 	}
-	upgrades := invariant.Measure(tl, settings)
+	upgrades := measure.Upgrades(tl, settings)
 	u := upgrades[len(upgrades)-1]
-	for _, cause := range diagnose.Established(tl, settings, u, u.Results()) {
-		codes = append(codes, cause.Code)
+	for _, cause := range rules.Walker.Established(u, check.RunAll(invariant.Upgrade, u)) {
+		codes = append(codes, cause.Code.Name)
 	}
 	return codes
 }
@@ -167,7 +169,7 @@ func (want expectation) verify(t *testing.T, r *report.Report) {
 
 func summarize(causes []diagnose.Cause) (lines []string) {
 	for _, c := range causes {
-		line := string(c.Code) + " " + c.Subject.String() + " " + string(c.Confidence)
+		line := c.Code.Name + " " + c.Subject.String() + " " + string(c.Confidence)
 		if c.Preexisting {
 			line += " preexisting"
 		}
@@ -184,14 +186,14 @@ func verifyExplained(t *testing.T, r *report.Report) {
 	t.Helper()
 	for _, cause := range r.Causes {
 		if cause.Remedy == "" || len(cause.Chain) == 0 || strings.Contains(cause.Summary, "\n") {
-			t.Errorf("%s needs a remedy, a chain and a one-line summary", cause.Code)
+			t.Errorf("%s needs a remedy, a chain and a one-line summary", cause.Code.Name)
 		}
 		if cause.Confidence == diagnose.Unsure && cause.Missing == "" {
-			t.Errorf("%s does not say what is missing", cause.Code)
+			t.Errorf("%s does not say what is missing", cause.Code.Name)
 		}
 		for _, link := range cause.Chain {
 			if link.Statement == "" || link.Evidence == "" || link.Command == "" {
-				t.Errorf("%s has an incomplete link: %+v", cause.Code, link)
+				t.Errorf("%s has an incomplete link: %+v", cause.Code.Name, link)
 			}
 		}
 	}
@@ -208,15 +210,15 @@ func verifyExplained(t *testing.T, r *report.Report) {
 		if f := testcase.Failure; f != nil && !strings.HasPrefix(f.Data, "cause=") {
 			t.Errorf("the junit failure of %q names no cause: %s", testcase.Name, f.Data)
 		}
-		warned := slices.ContainsFunc(r.Checks, func(c report.Check) bool { return c.Name == testcase.Name && c.Result == invariant.Warn })
+		warned := slices.ContainsFunc(r.Checks, func(c report.Check) bool { return c.Name == testcase.Name && c.Result == check.Warn })
 		if (seen[testcase.Name] && !warned) || strings.ContainsAny(testcase.Name, "0123456789") {
 			t.Errorf("%q looks like a flake, or has a number in it", testcase.Name)
 		}
 		seen[testcase.Name] = true
 	}
-	for _, check := range r.Checks {
-		if check.Result == invariant.Fail && len(check.Causes) == 0 {
-			t.Errorf("%q fails with no cause", check.Name)
+	for _, c := range r.Checks {
+		if c.Result == check.Fail && len(c.Causes) == 0 {
+			t.Errorf("%q fails with no cause", c.Name)
 		}
 	}
 }
@@ -227,7 +229,7 @@ func TestEverySpecFailsAndEveryCauseIsFoundInSomeCase(t *testing.T) {
 		want := readStory(t, path).Want
 		for part, outcome := range want.Checks {
 			// The one check that never fails has to warn.
-			if outcome == invariant.Fail || (outcome == invariant.Warn && part == "changes a version") {
+			if outcome == check.Fail || (outcome == check.Warn && part == "changes a version") {
 				failing = append(failing, strings.NewReplacer("dns", "<name>", "kill-cvo", "<kind>").Replace(part))
 			}
 		}
@@ -235,25 +237,21 @@ func TestEverySpecFailsAndEveryCauseIsFoundInSomeCase(t *testing.T) {
 			codes = append(codes, strings.Fields(cause)[0])
 		}
 	}
-	for _, suite := range []conformance.Suite{conformance.AnyUpgrade(), conformance.Preflight(invariant.Cluster{})} {
-		specs, err := suite.Specs("")
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, spec := range specs {
-			if !slices.ContainsFunc(failing, func(part string) bool { return strings.Contains(spec.Name, part) }) {
-				t.Errorf("no case fails %q", spec.Name)
-			}
+	for _, c := range invariant.Catalogue() {
+		if !slices.ContainsFunc(failing, func(part string) bool { return strings.Contains(c.Name, part) }) {
+			t.Errorf("no case fails %q", c.Name)
 		}
 	}
-	for _, entry := range diagnose.Catalogue() {
-		if !slices.Contains(codes, string(entry.Code)) {
-			t.Errorf("no case gives %s", entry.Code)
+	// Only a user's own check gives this one, and the tests of package conformance have such checks.
+	codes = append(codes, "CheckFailed")
+	for _, entry := range diagnose.Catalogue(rules.All) {
+		if !slices.Contains(codes, entry.Name) {
+			t.Errorf("no case gives %s", entry.Name)
 		}
 	}
 }
 
-// A live run calls the invariants without Ginkgo, and must not drift from the specs.
+// A live run runs the checks without Ginkgo, and must not drift from the specs.
 func TestLiveResultsAreThoseOfTheSpecs(t *testing.T) {
 	for _, path := range casePaths(t) {
 		tl := read(t, readStory(t, path).record(t))
@@ -261,13 +259,13 @@ func TestLiveResultsAreThoseOfTheSpecs(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		upgrades := invariant.Measure(tl, settings)
+		upgrades := measure.Upgrades(tl, settings)
 		if len(upgrades) > 1 {
 			continue
 		}
-		same := func(r invariant.Result, c report.Check) bool { return r.Outcome == c.Result && r.Message == c.Message }
-		if !slices.EqualFunc(upgrades[0].Results(), judge(t, tl, nil).Checks, same) {
-			t.Errorf("%s: Upgrade.Results differs from the specs", path)
+		same := func(r check.Result, c report.Check) bool { return r.Outcome == c.Result && r.Message == c.Message }
+		if !slices.EqualFunc(check.RunAll(invariant.Upgrade, upgrades[0]), judge(t, tl, nil).Checks, same) {
+			t.Errorf("%s: a live round differs from the specs", path)
 		}
 	}
 }

@@ -14,7 +14,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/run"
@@ -89,17 +89,17 @@ func realData(t *testing.T) string {
 
 func TestRealSnapshotsAndDumps(t *testing.T) {
 	data := realData(t)
-	type checks = map[string]invariant.Outcome
+	type checks = map[string]check.Outcome
 	for name, want := range map[string]expectation{
 		"snapshots/not-upgrading":                                  {State: "idle"},
-		"snapshots/4.15.0-ec2-early":                               {State: "progressing", Checks: checks{"completes": invariant.Skip}},
+		"snapshots/4.15.0-ec2-early":                               {State: "progressing", Checks: checks{"completes": check.Skip}},
 		"snapshots/to-multi-arch":                                  {State: "progressing"},
-		"snapshots/4.16.0-single-node":                             {State: "progressing", Causes: []string{"OperatorUnhealthy network confirmed"}, Checks: checks{"clusteroperator/network": invariant.Warn}},
+		"snapshots/4.16.0-single-node":                             {State: "progressing", Causes: []string{"OperatorUnhealthy network likely"}, Checks: checks{"clusteroperator/network": check.Warn}},
 		"snapshots/4.14.1-workers-started-updating-multiple-pools": {State: "progressing"},
 		"snapshots/4.14.1-paused-worker-pool":                      {State: "progressing", Causes: []string{"PoolPaused worker confirmed"}},
 		"snapshots/4.14.1-degraded": {
 			Exit: 1, State: "stuck", Victims: []string{"etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "machine-config"},
-			Causes: []string{"NodeNotReady ip-10-0-12-74.ec2.internal likely", "OperatorUnhealthy control-plane-machine-set confirmed"},
+			Causes: []string{"NodeNotReady ip-10-0-12-74.ec2.internal likely", "OperatorUnhealthy control-plane-machine-set likely"},
 		},
 		"snapshots/4.16.0-ec2-control-plane-updated-pdb-prohibits-draining": {
 			Exit: 1, State: "workers-behind", Causes: []string{"DrainBlocked worker unknown", "NodeNotReady build0-gstfj-ci-tests-worker-b-d9vz2 confirmed"},
@@ -108,9 +108,9 @@ func TestRealSnapshotsAndDumps(t *testing.T) {
 		"dumps/must-gather-4.8-healthy":                   {State: "idle", Says: []string{"2021-09-14 10:17:49 UTC"}},
 		"dumps/insights-archive":                          {State: "idle"},
 		"dumps/inspect-partial":                           {Exit: 3, Says: []string{"ClusterOperators were not collected"}},
-		"dumps/support-bundle-plain-kubernetes":           {State: "idle", Checks: checks{"completes": invariant.Skip, "ready and schedulable": invariant.Pass, "Control plane": invariant.Pass}},
+		"dumps/support-bundle-plain-kubernetes":           {State: "idle", Checks: checks{"completes": check.Skip, "ready and schedulable": check.Pass, "Control plane": check.Pass}},
 		"preflight dumps/must-gather-4.8-healthy":         {},
-		"preflight dumps/support-bundle-plain-kubernetes": {Checks: checks{"ClusterVersion": invariant.Skip, "Nodes": invariant.Pass}},
+		"preflight dumps/support-bundle-plain-kubernetes": {Checks: checks{"ClusterVersion": check.Skip, "Nodes": check.Pass}},
 		"preflight dumps/insights-archive": {
 			Exit: 1, Says: []string{"Upgradeable=False", "ingress is Degraded=True"},
 			Causes: []string{"PreconditionFailed authentication confirmed", "PodUnschedulable openshift-ingress/router-default-7bbdcfcf9b-7xdln confirmed"},
@@ -137,8 +137,8 @@ func TestNoSnapshotContradictsItsRecording(t *testing.T) {
 		c := s.lastMoment(t)
 		c.Everything = true
 		for _, cause := range explainPaths(t, s.Preflight, nil, folderOf(t, must(c.MustGather()))).Causes {
-			known := slices.ContainsFunc(s.Want.Causes, func(want string) bool { return strings.HasPrefix(want, string(cause.Code)+" ") })
-			if !known && cause.Confidence != "unknown" && (s.Want.Live == nil || !slices.Contains(*s.Want.Live, cause.Code)) {
+			known := slices.ContainsFunc(s.Want.Causes, func(want string) bool { return strings.HasPrefix(want, cause.Code.Name+" ") })
+			if !known && cause.Confidence != "unknown" && (s.Want.Live == nil || !slices.Contains(*s.Want.Live, cause.Code.Name)) {
 				t.Errorf("%s: the recording gives %q, and its snapshot\n%s", path, s.Want.Causes, cause)
 			}
 		}

@@ -11,9 +11,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/config"
-	"github.com/upgradecheck/upgradecheck/framework/diagnose"
+	"github.com/upgradecheck/upgradecheck/framework/diagnose/rules"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/measure"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/summary"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
@@ -65,8 +67,8 @@ func TestGoldenReports(t *testing.T) {
 			golden(t, name+"/"+filepath.Base(path), content)
 		}
 		golden(t, name+"/screen.txt", written(func(w io.Writer) error { return r.WriteText(w, report.TextStyle{Brief: true}) }))
-		u := invariant.Measure(tl, config.Default())[0]
-		golden(t, name+"/live.txt", []byte(strings.Join(report.Live(u, diagnose.Established(tl, config.Default(), u, u.Results()), false), "\n")+"\n"))
+		u := measure.Upgrades(tl, config.Default())[0]
+		golden(t, name+"/live.txt", []byte(strings.Join(report.Live(u, rules.Walker.Established(u, check.RunAll(invariant.Upgrade, u)), false), "\n")+"\n"))
 	}
 }
 
@@ -93,7 +95,7 @@ func TestEveryCaseEndsOnOneScreenAndItsCriticalPathAddsUp(t *testing.T) {
 		if screen := written(func(w io.Writer) error { return r.WriteText(w, report.TextStyle{Brief: true}) }); bytes.Count(screen, []byte("\n")) > 40 {
 			t.Errorf("%s ends with\n%s", path, screen)
 		}
-		for i, u := range invariant.Measure(tl, config.Default())[:len(r.Hops)] {
+		for i, u := range measure.Upgrades(tl, config.Default())[:len(r.Hops)] {
 			total := 0.0
 			for _, step := range r.Hops[i].CriticalPath {
 				total += step.Seconds

@@ -9,9 +9,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/config"
-	"github.com/upgradecheck/upgradecheck/framework/diagnose"
+	"github.com/upgradecheck/upgradecheck/framework/diagnose/rules"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/measure"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
@@ -41,7 +43,7 @@ func TestRealKubeadmUpgrades(t *testing.T) {
 			Exit: 1, State: "stuck", Causes: []string{"ControlPlaneComponentFailing kube-system/kube-scheduler-shop-control-plane confirmed"},
 		},
 		"script-meets-api-restart.jsonl.gz": {
-			Exit: 1, Causes: []string{"CommandFailed upgrade confirmed"}, Checks: map[string]invariant.Outcome{"kube-api connection/new": invariant.Pass},
+			Exit: 1, Causes: []string{"CommandFailed upgrade likely"}, Checks: map[string]check.Outcome{"kube-api connection/new": check.Pass},
 			Says: []string{"connection refused", "while a new kubelet restarted the control plane"},
 		},
 		"midway-control-plane-cordoned.tar.gz": {State: "progressing"},
@@ -108,17 +110,17 @@ func TestNoLiveRoundActsOnAHealthyRealUpgrade(t *testing.T) {
 			return
 		}
 		lastRound = live.End
-		u := invariant.Measure(live, settings)[0]
-		results := u.Results()
+		u := measure.Upgrades(live, settings)[0]
+		results := check.RunAll(invariant.Upgrade, u)
 		for _, result := range results {
-			if result.Outcome == invariant.Fail {
+			if result.Outcome == check.Fail {
 				t.Errorf("at %s a check fails: %s", live.End, result.Message)
 			}
 			if strings.Contains(result.Message, "was unavailable") {
 				outages = append(outages, result.Message)
 			}
 		}
-		for _, cause := range diagnose.Established(live, settings, u, results) {
+		for _, cause := range rules.Walker.Established(u, results) {
 			t.Errorf("at %s it names %s", live.End, cause)
 		}
 		if u.Over() {

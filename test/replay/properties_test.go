@@ -8,8 +8,10 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/upgradecheck/upgradecheck/framework/diagnose"
+	"github.com/upgradecheck/upgradecheck/framework/check"
+	"github.com/upgradecheck/upgradecheck/framework/diagnose/rules"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/measure"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/run"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
@@ -19,14 +21,14 @@ import (
 var recordings = map[int]expectation{
 	1: {
 		Exit: 1, State: "stuck",
-		Checks:  map[string]invariant.Outcome{"acknowledges": "pass", "completes upgrade": "fail", "drains": "fail", "pools complete": "fail", "connection/reused": "pass"},
+		Checks:  map[string]check.Outcome{"acknowledges": "pass", "completes upgrade": "fail", "drains": "fail", "pools complete": "fail", "connection/reused": "pass"},
 		Causes:  []string{"PodAddressMismatch openshift-ingress/router-default-55b786c54c-pf9f9 confirmed"},
 		Victims: []string{"image-registry", "ingress", "machine-config", "monitoring"},
 		Says:    []string{"wait has exceeded 40 minutes for these operators: ingress", "no route to host", "but OVN programmed"},
 	},
 	2: {
 		State: "completed",
-		Checks: map[string]invariant.Outcome{
+		Checks: map[string]check.Outcome{
 			"completes upgrade": "pass", "oauth-api connection/new": "pass", "unexpected alert": "pass", "never drops below": "pass", "Canary Secret": "pass",
 			"command succeeds": "pass", "expected version": "pass", "fault/delete-pods": "pass",
 		},
@@ -95,9 +97,9 @@ func TestLiveAndReplayedResultsAgree(t *testing.T) {
 		settings, lines := must(run.RecordedConfig(replayed)), bytes.Count(content, []byte("\n"))
 		must(0, recording.Read(t.Name(), bytes.NewReader(content), func(entry recording.Entry) {
 			if live.Add(entry); random.IntN(lines) < 10 {
-				upgrades := invariant.Measure(live, settings)
+				upgrades := measure.Upgrades(live, settings)
 				u := upgrades[len(upgrades)-1]
-				diagnose.Established(live, settings, u, u.Results())
+				rules.Walker.Established(u, check.RunAll(invariant.Upgrade, u))
 			}
 		}))
 		if got, want := reportOf(t, live), reportOf(t, replayed); got != want {

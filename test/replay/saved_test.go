@@ -23,6 +23,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/run"
@@ -194,7 +195,7 @@ func TestASavedSnapshotGivesTheSameReportAndHoldsNoCredential(t *testing.T) {
 	}
 	evidence, dir := must(run.Load([]string{folderOf(t, must(c.MustGather()))}, nil)), t.TempDir()
 	want := must(evidence.Examine(func(tl *timeline.Timeline) (*report.Report, error) { return judge(t, tl, nil), nil }, false))
-	must(0, evidence.Keep(dir, config.Default(), ""))
+	must(0, evidence.Keep(dir, config.Default(), check.Selection{}))
 	saved := string(must(os.ReadFile(filepath.Join(dir, "recording.jsonl"))))
 	if !strings.Contains(saved, "cannot log in with [redacted]") || strings.Contains(saved, "hunter2") {
 		t.Error("the log is not there, or not redacted")

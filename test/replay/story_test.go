@@ -16,6 +16,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 )
 
@@ -108,7 +109,7 @@ func (s story) record(t *testing.T) []byte {
 		entry.Time = at.time()
 		lines = append(lines, line{Entry: entry})
 	}
-	for _, kind := range recording.Kinds() {
+	for _, kind := range kinds.All() {
 		if !slices.Contains(s.Unlisted, kind.Kind) {
 			add(0, recording.Entry{Type: recording.TypeListed, Listed: &recording.Listed{Kind: kind.Kind, Absent: slices.Contains(s.Absent, kind.Kind)}})
 		}
@@ -229,11 +230,10 @@ func (s story) probes() (runs []recording.Probe) {
 func newObject(t *testing.T, key string, at offset) fields {
 	t.Helper()
 	kind, name, _ := strings.Cut(key, " ")
-	i := slices.IndexFunc(recording.Kinds(), func(k recording.Kind) bool { return k.Kind == kind })
-	if i < 0 {
+	if kinds.Named(kind) == nil {
 		t.Fatalf("%q is not a recorded kind", kind)
 	}
-	object := fields{"kind": kind, "apiVersion": recording.Kinds()[i].GroupVersion().String()}
+	object := fields{"kind": kind, "apiVersion": kinds.Named(kind).GroupVersion().String()}
 	if namespace, rest, ok := strings.Cut(name, "/"); ok {
 		object.set("metadata.namespace", namespace)
 		name = rest

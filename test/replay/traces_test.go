@@ -11,7 +11,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/check"
 )
 
 func unzip(t *testing.T, path string) []byte {
@@ -37,7 +37,7 @@ func TestTracesOfTheRealCVO(t *testing.T) {
 		name     string
 		accepted []float64
 		exit     int
-		ack      invariant.Outcome
+		ack      check.Outcome
 		state    string
 		cause    string
 	}{
@@ -52,12 +52,12 @@ func TestTracesOfTheRealCVO(t *testing.T) {
 		{"f1-refused-unsigned", []float64{never}, 1, "fail", "rejected", "PayloadUnverified version confirmed"},
 		{"f3-refused-version-not-available", []float64{never}, 1, "fail", "rejected", "RequestInvalid version confirmed"},
 		{"d-version-never-reported", []float64{3.3}, 1, "pass", "completed", "OperatorVersionNotReported monitoring confirmed healed"},
-		{"e-degraded-unavailable", []float64{3.6}, 1, "pass", "completed", "OperatorUnhealthy monitoring confirmed healed"},
+		{"e-degraded-unavailable", []float64{3.6}, 1, "pass", "completed", "OperatorUnhealthy monitoring likely healed"},
 		{"g-rollback", []float64{3.4, 3.2}, 0, "pass", "completed", ""},
 	} {
 		t.Run(trace.name, func(t *testing.T) {
 			r := judge(t, read(t, unzip(t, "testdata/traces/"+trace.name+".jsonl.gz")), nil)
-			want := expectation{Exit: trace.exit, State: trace.state, Checks: map[string]invariant.Outcome{"acknowledges": trace.ack, "connection/new": "skip"}}
+			want := expectation{Exit: trace.exit, State: trace.state, Checks: map[string]check.Outcome{"acknowledges": trace.ack, "connection/new": "skip"}}
 			if trace.cause != "" {
 				want.Causes = []string{trace.cause}
 			}

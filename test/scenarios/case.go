@@ -12,7 +12,7 @@ import (
 
 	"github.com/jstemmer/go-junit-report/v2/junit"
 
-	"github.com/upgradecheck/upgradecheck/framework/diagnose"
+	"github.com/upgradecheck/upgradecheck/framework/ref"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/test/internal/expect"
 )
@@ -29,8 +29,8 @@ type Case struct {
 
 	state string
 	// cause is the only one. A case with several lists them in causes.
-	cause  diagnose.Code
-	causes []diagnose.Code
+	cause  string
+	causes []string
 	// kind is the subject's; its name must begin with the scenario's culprit, unless subject is given.
 	kind, subject string
 	// check is part of the name of a junit case that must carry the explanation.
@@ -41,9 +41,9 @@ type Case struct {
 	// witness is text that must have been recorded from a log.
 	witness string
 	// knockOn is a true consequence that the run may print on its way.
-	knockOn diagnose.Code
+	knockOn string
 	// gathered is what a must-gather of the stuck lab gives instead of the cause, since it leaves users' namespaces out.
-	gathered diagnose.Code
+	gathered string
 	// more checks what only this case shows.
 	more func(*testing.T, Run)
 }
@@ -56,7 +56,7 @@ type Run struct {
 	Report           *report.Report
 	JUnit, Recording []byte
 	// Announced are the causes that were printed while it went on.
-	Announced []diagnose.Code
+	Announced []string
 	// Culprit is the name of what the first scenario broke.
 	Culprit string
 }
@@ -80,7 +80,7 @@ func (c Case) Args() []string {
 
 // StaysStuck says whether the cause is still there when the run ends, for a snapshot to find.
 func (c Case) StaysStuck() bool {
-	return c.cause != "" && c.state != "completed" && c.cause != diagnose.APIUnavailable && len(c.Faults) == 0
+	return c.cause != "" && c.state != "completed" && c.cause != "APIUnavailable" && len(c.Faults) == 0
 }
 
 // Verify holds a run to the case.
@@ -95,7 +95,7 @@ func (c Case) Verify(t *testing.T, run Run) {
 	}
 	causes := c.causes
 	if c.cause != "" {
-		causes = []diagnose.Code{c.cause}
+		causes = []string{c.cause}
 	}
 	expect.Causes(t, r, causes...)
 	for _, code := range run.Announced {
@@ -137,7 +137,7 @@ func (c Case) verifyCause(t *testing.T, run Run) {
 		t.Errorf("the subject is %+v, want the %s of %s", cause.Subject, c.kind, run.Culprit)
 	}
 	for _, victim := range c.victims {
-		if !slices.Contains(cause.Victims, diagnose.Ref{Kind: "ClusterOperator", Name: victim}) {
+		if !slices.Contains(cause.Victims, ref.Object{Kind: "ClusterOperator", Name: victim}) {
 			t.Errorf("%s is not among the victims %v", victim, cause.Victims)
 		}
 	}
@@ -191,7 +191,7 @@ func (c Case) VerifySnapshot(t *testing.T, r *report.Report, culprit string, mus
 			t.Errorf("the cause does not say what the dump lacks: %v", cause)
 		}
 	}
-	if cause.Code != code || !strings.Contains(cause.String(), culprit) {
+	if cause.Code.Name != code || !strings.Contains(cause.String(), culprit) {
 		t.Errorf("want %s on %s, got %v", code, culprit, cause)
 	}
 	if r.ExitCode() != c.Exit || (c.state != "" && r.State != c.state) {

@@ -5,8 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/upgradecheck/upgradecheck/framework/diagnose"
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/test/internal/expect"
 )
@@ -38,7 +37,7 @@ var withFaults = []Case{
 		{"block-drain@drain,for=2s", "still draining"},
 	}},
 	// The case fragile-cvo shows that it passes with no fault.
-	{Name: "fragile-cvo-killed", Lab: "fragile-cvo", Exit: 1, cause: diagnose.CVOLeaderAbsent, kind: "Lease", check: "acknowledges",
+	{Name: "fragile-cvo-killed", Lab: "fragile-cvo", Exit: 1, cause: "CVOLeaderAbsent", kind: "Lease", check: "acknowledges",
 		more: theKillBringsTheBugOut, Faults: []Fault{{"kill-cvo@request", "code 137"}}},
 }
 
@@ -54,7 +53,7 @@ func theKillAndTheCutAreAllowedFor(t *testing.T, run Run) {
 	if kill := r.Faults[0]; *ack.AcceptedSeconds < labLease/2 || ack.LeaseHolders[0].Released || kill.From.After(hop.Requested) {
 		t.Errorf("want a kill before the request, and a wait for the lease: %+v, %+v", kill, ack)
 	}
-	expect.Check(t, r, "acknowledges", invariant.Pass, "put down to fault kill-cvo@request")
+	expect.Check(t, r, "acknowledges", check.Pass, "put down to fault kill-cvo@request")
 
 	dns := hop.Operators[slices.IndexFunc(hop.Operators, func(o report.Operator) bool { return o.Name == "dns" })]
 	if cut := r.Faults[1]; cut.From.Sub(hop.Requested).Seconds() < *ack.AcceptedSeconds+*dns.QueuedSeconds {
@@ -69,7 +68,7 @@ func theKillAndTheCutAreAllowedFor(t *testing.T, run Run) {
 
 func theHeldDrainIsAllowedFor(t *testing.T, run Run) {
 	t.Helper()
-	expect.Check(t, run.Report, "drains", invariant.Pass, "block-drain@drain")
+	expect.Check(t, run.Report, "drains", check.Pass, "block-drain@drain")
 	if drains := expect.Named(t, run.Report, "drains"); drains.Seconds < 25 {
 		t.Errorf("the drain was not held: %+v", drains)
 	}
@@ -103,7 +102,7 @@ func theKillBringsTheBugOut(t *testing.T, run Run) {
 		t.Errorf("the cause is %v", cause)
 	}
 	for _, name := range []string{"acknowledges", "fault/kill-cvo"} {
-		if c := expect.Named(t, run.Report, name); c.Result != invariant.Fail || len(c.Causes) != 1 {
+		if c := expect.Named(t, run.Report, name); c.Result != check.Fail || len(c.Causes) != 1 {
 			t.Errorf("%+v", c)
 		}
 	}

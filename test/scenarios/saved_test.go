@@ -13,9 +13,12 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/config"
-	"github.com/upgradecheck/upgradecheck/framework/diagnose"
+	"github.com/upgradecheck/upgradecheck/framework/diagnose/rules"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
+	"github.com/upgradecheck/upgradecheck/framework/measure"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/run"
@@ -57,7 +60,7 @@ func TestSavedRecordings(t *testing.T) {
 			must(0, recording.Read(c.Name, bytes.NewReader(content), func(e recording.Entry) { entries = append(entries, e) }))
 			tl := must(timeline.Read(c.Name, bytes.NewReader(content)))
 			settings := must(run.RecordedConfig(tl))
-			r := must(run.Judge(tl, settings, ""))
+			r := must(run.Judge(tl, settings, check.Selection{}))
 			t.Cleanup(func() { logOnFailure(t, r) })
 
 			junit := written(func(w io.Writer) error { return r.WriteJUnit(w, report.Formats{}) })
@@ -92,18 +95,18 @@ func logOnFailure(t *testing.T, r *report.Report) {
 }
 
 // announced plays a recording to the live diagnosis, in rounds as a run does.
-func announced(entries []recording.Entry, settings config.Config) (codes []diagnose.Code) {
+func announced(entries []recording.Entry, settings config.Config) (codes []string) {
 	const pause = time.Second
 	tl := &timeline.Timeline{}
 	round := func() {
 		if tl.CatchingUp() {
 			return
 		}
-		upgrades := invariant.Measure(tl, settings)
+		upgrades := measure.Upgrades(tl, settings)
 		u := upgrades[len(upgrades)-1]
-		for _, cause := range diagnose.Established(tl, settings, u, u.Results()) {
-			if !slices.Contains(codes, cause.Code) {
-				codes = append(codes, cause.Code)
+		for _, cause := range rules.Walker.Established(u, check.RunAll(invariant.Upgrade, u)) {
+			if !slices.Contains(codes, cause.Code.Name) {
+				codes = append(codes, cause.Code.Name)
 			}
 		}
 	}
@@ -131,7 +134,7 @@ func announced(entries []recording.Entry, settings config.Config) (codes []diagn
 func lastMoment(entries []recording.Entry) gather.Cluster {
 	end := entries[len(entries)-1].Time
 	cluster := gather.Cluster{From: end, To: end}
-	objects := map[string]recording.Object{}
+	objects := map[string]kinds.Object{}
 	for _, entry := range entries {
 		if entry.Log != nil && entry.Log.Error == "" {
 			cluster.Logs = append(cluster.Logs, *entry.Log)
@@ -157,7 +160,7 @@ func explainDump(t *testing.T, cluster gather.Cluster, settings config.Config) *
 	dir := t.TempDir()
 	must(0, must(cluster.MustGather()).Write(dir))
 	evidence := must(run.Load([]string{dir}, nil))
-	r := must(evidence.Examine(func(tl *timeline.Timeline) (*report.Report, error) { return run.Judge(tl, settings, "") }, false))
+	r := must(evidence.Examine(func(tl *timeline.Timeline) (*report.Report, error) { return run.Judge(tl, settings, check.Selection{}) }, false))
 	t.Cleanup(func() { logOnFailure(t, r) })
 	return r
 }

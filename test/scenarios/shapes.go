@@ -8,7 +8,7 @@ import (
 
 	"github.com/jstemmer/go-junit-report/v2/junit"
 
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/test/internal/expect"
 )
@@ -19,11 +19,11 @@ func everyStepIsMeasured(t *testing.T, run Run) {
 	if len(r.Hops) != 1 {
 		t.Fatalf("%d hops", len(r.Hops))
 	}
-	for _, check := range r.Checks {
+	for _, c := range r.Checks {
 		// The healthy lab has no routes, aggregated APIs or Prometheus.
-		absent := check.Result == invariant.Skip && strings.HasPrefix(check.Message, "the cluster has no ")
-		if check.Result != invariant.Pass && !absent {
-			t.Errorf("%s: %s: %s", check.Name, check.Result, check.Message)
+		absent := c.Result == check.Skip && strings.HasPrefix(c.Message, "the cluster has no ")
+		if c.Result != check.Pass && !absent {
+			t.Errorf("%s: %s: %s", c.Name, c.Result, c.Message)
 		}
 	}
 	verifyHealthyHop(t, r.Hops[0])
@@ -94,18 +94,18 @@ func verifyHealthyHop(t *testing.T, hop report.Hop) {
 func everyBackendIsProbed(t *testing.T, run Run) {
 	t.Helper()
 	for _, backend := range []string{"openshift-api", "oauth-api", "ingress-to-console", "ingress-to-oauth-server"} {
-		expect.Check(t, run.Report, backend+" connection/new", invariant.Pass, "answered all")
-		expect.Check(t, run.Report, backend+" connection/reused", invariant.Pass, "answered all")
+		expect.Check(t, run.Report, backend+" connection/new", check.Pass, "answered all")
+		expect.Check(t, run.Report, backend+" connection/reused", check.Pass, "answered all")
 	}
-	expect.Check(t, run.Report, "acknowledges", invariant.Pass, "")
+	expect.Check(t, run.Report, "acknowledges", check.Pass, "")
 }
 
 func theRequestGoesUnobserved(t *testing.T, run Run) {
 	t.Helper()
-	expect.Check(t, run.Report, "acknowledges", invariant.Skip, "unobserved")
-	expect.Check(t, run.Report, "completes upgrade", invariant.Pass, "4.20.1")
-	expect.Check(t, run.Report, "Operator upgrade dns", invariant.Pass, "")
-	expect.Check(t, run.Report, "pools complete", invariant.Skip, "no machine config pools")
+	expect.Check(t, run.Report, "acknowledges", check.Skip, "unobserved")
+	expect.Check(t, run.Report, "completes upgrade", check.Pass, "4.20.1")
+	expect.Check(t, run.Report, "Operator upgrade dns", check.Pass, "")
+	expect.Check(t, run.Report, "pools complete", check.Skip, "no machine config pools")
 	if bytes.Contains(run.Recording, []byte(`"desiredUpdate"`)) {
 		t.Error("the request was made in the guest")
 	}
@@ -120,9 +120,9 @@ func noLogIsRecorded(t *testing.T, run Run) {
 
 func theNoiseAndTheCustomPoolAreNamed(t *testing.T, run Run) {
 	t.Helper()
-	expect.Check(t, run.Report, "restart excessively", invariant.Fail, "container gatherer")
-	expect.Check(t, run.Report, "pathologically", invariant.Fail, "ConfigMapUpdateFailed")
-	expect.Check(t, run.Report, "pools complete", invariant.Pass, "pool lab-infra took")
+	expect.Check(t, run.Report, "restart excessively", check.Fail, "container gatherer")
+	expect.Check(t, run.Report, "pathologically", check.Fail, "ConfigMapUpdateFailed")
+	expect.Check(t, run.Report, "pools complete", check.Pass, "pool lab-infra took")
 	if !bytes.Contains(run.JUnit, []byte("cannot parse the new config")) {
 		t.Error("junit lacks the container's last words")
 	}
@@ -131,10 +131,10 @@ func theNoiseAndTheCustomPoolAreNamed(t *testing.T, run Run) {
 func theSmallClusterIsMeasured(t *testing.T, run Run) {
 	t.Helper()
 	r := run.Report
-	expect.Check(t, r, "ingress-to-console", invariant.Skip, "no route openshift-console/console")
-	expect.Check(t, r, "ingress-to-oauth-server", invariant.Pass, "")
-	expect.Check(t, r, "pools complete", invariant.Pass, "pool worker had nothing to update")
-	expect.Check(t, r, "never drops below", invariant.Pass, "")
+	expect.Check(t, r, "ingress-to-console", check.Skip, "no route openshift-console/console")
+	expect.Check(t, r, "ingress-to-oauth-server", check.Pass, "")
+	expect.Check(t, r, "pools complete", check.Pass, "pool worker had nothing to update")
+	expect.Check(t, r, "never drops below", check.Pass, "")
 	hop := r.Hops[0]
 	if len(hop.Nodes) != 3 || len(hop.Operators) != 11 {
 		t.Errorf("want 3 nodes and 11 operators: %+v", hop)

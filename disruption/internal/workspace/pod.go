@@ -14,8 +14,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/upgradecheck/upgradecheck/disruption/internal/poll"
-	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/internal/redact"
 )
 
 const (
@@ -78,7 +78,7 @@ func started(pod *corev1.Pod) error {
 	}
 	for _, c := range pod.Status.ContainerStatuses {
 		if waiting := c.State.Waiting; waiting != nil && (waiting.Reason == "ImagePullBackOff" || waiting.Reason == "InvalidImageName") {
-			return poll.Final(fmt.Errorf("image %s cannot be pulled (%s); name another with --fault-image", pod.Spec.Containers[0].Image, recording.RedactText(waiting.Message)))
+			return poll.Final(fmt.Errorf("image %s cannot be pulled (%s); name another with --fault-image", pod.Spec.Containers[0].Image, redact.Text(waiting.Message)))
 		}
 	}
 	return fmt.Errorf("it has not started, and is %s", pod.Status.Phase)
@@ -136,7 +136,7 @@ func outcome(pod *corev1.Pod) (proof Proof, ended bool, err error) {
 		case exit == nil:
 			continue
 		case json.Unmarshal([]byte(exit.Message), &proof) != nil:
-			err = fmt.Errorf("it exited with code %d (%s), and its image needs sh and chroot: %s", exit.ExitCode, exit.Reason, recording.RedactText(exit.Message))
+			err = fmt.Errorf("it exited with code %d (%s), and its image needs sh and chroot: %s", exit.ExitCode, exit.Reason, redact.Text(exit.Message))
 		case proof.Error != "" && exit.ExitCode == 1:
 			err = Declined(proof.Error)
 		case proof.Error != "":

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/upgradecheck/upgradecheck/framework/internal/words"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 )
 
 // Text decodes UTF-8, and UTF-16 with a byte-order mark, which PowerShell writes. A byte that is neither becomes U+FFFD.

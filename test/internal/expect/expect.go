@@ -6,8 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/upgradecheck/upgradecheck/framework/diagnose"
-	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 )
 
@@ -22,7 +21,7 @@ func Named(t *testing.T, r *report.Report, part string) report.Check {
 }
 
 // Check wants a result of the first check with a part in its name, and a phrase in its message.
-func Check(t *testing.T, r *report.Report, part string, result invariant.Outcome, phrase string) {
+func Check(t *testing.T, r *report.Report, part string, result check.Outcome, phrase string) {
 	t.Helper()
 	c := Named(t, r, part)
 	if c.Result != result || !strings.Contains(c.Message, phrase) {
@@ -31,11 +30,11 @@ func Check(t *testing.T, r *report.Report, part string, result invariant.Outcome
 }
 
 // Causes wants exactly these, in any order.
-func Causes(t *testing.T, r *report.Report, want ...diagnose.Code) {
+func Causes(t *testing.T, r *report.Report, want ...string) {
 	t.Helper()
-	var got []diagnose.Code
+	var got []string
 	for _, cause := range r.Causes {
-		got = append(got, cause.Code)
+		got = append(got, cause.Code.Name)
 	}
 	slices.Sort(got)
 	if !slices.Equal(got, slices.Sorted(slices.Values(want))) {

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 )
 
@@ -64,7 +65,7 @@ func (c Cluster) MustGather() (Files, error) {
 			}
 		}
 	}
-	for _, kind := range recording.Kinds() {
+	for _, kind := range kinds.All() {
 		if !slices.ContainsFunc(c.Objects, func(o unstructured.Unstructured) bool { return o.GetKind() == kind.Kind && o.GetNamespace() != "" }) {
 			continue
 		}
@@ -86,7 +87,7 @@ func (c Cluster) MustGather() (Files, error) {
 }
 
 func folder(kind string) string {
-	k := recording.Kinds()[slices.IndexFunc(recording.Kinds(), func(k recording.Kind) bool { return k.Kind == kind })]
+	k := kinds.Named(kind)
 	if k.Group == "" {
 		return "core/" + k.Resource
 	}

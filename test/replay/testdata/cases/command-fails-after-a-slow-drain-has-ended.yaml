@@ -11,4 +11,4 @@ timeline:
 command: {started: 1m, ended: 8m, failure: exit status 255, tail: "ssh: connect to host w2: no route"}
 end: 8m1s
 ended: finished
-want: {exit: 1, checks: {command succeeds: fail}, causes: [CommandFailed upgrade confirmed]}
+want: {exit: 1, checks: {command succeeds: fail}, causes: [CommandFailed upgrade likely]}

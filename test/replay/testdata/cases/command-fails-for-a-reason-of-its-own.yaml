@@ -10,4 +10,4 @@ timeline:
 command: {started: 1m, ended: 2m5s, failure: exit status 255, tail: "ssh: connect to host w2: no route"}
 end: 2m6s
 ended: finished
-want: {exit: 1, checks: {command succeeds: fail}, causes: [CommandFailed upgrade confirmed], says: ["exit status 255: ssh: connect"]}
+want: {exit: 1, checks: {command succeeds: fail}, causes: [CommandFailed upgrade likely], says: ["exit status 255: ssh: connect"]}

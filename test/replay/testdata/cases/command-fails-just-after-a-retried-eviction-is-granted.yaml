@@ -16,4 +16,4 @@ command:
     ssh: connect to host w1: no route
 end: 2m9s
 ended: finished
-want: {exit: 1, checks: {command succeeds: fail}, causes: [CommandFailed upgrade confirmed]}
+want: {exit: 1, checks: {command succeeds: fail}, causes: [CommandFailed upgrade likely]}

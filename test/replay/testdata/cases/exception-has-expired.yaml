@@ -5,4 +5,4 @@ timeline:
   25m10s: {ClusterOperator dns: {Available: true}}
 end: 33m
 ended: finished
-want: {exit: 0, checks: {clusteroperator/dns: warn}, causes: [OperatorUnhealthy dns confirmed healed], says: ["expired on 2026-01-04 https://example.com/bug"]}
+want: {exit: 0, checks: {clusteroperator/dns: warn}, causes: [OperatorUnhealthy dns likely healed], says: ["expired on 2026-01-04 https://example.com/bug"]}

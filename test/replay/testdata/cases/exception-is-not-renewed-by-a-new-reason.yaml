@@ -6,4 +6,4 @@ timeline:
   28m: {ClusterOperator dns: {Degraded: false}}
 end: 33m
 ended: finished
-want: {exit: 1, checks: {clusteroperator/dns: fail}, causes: [OperatorUnhealthy dns confirmed healed], says: [its exception allows 2m]}
+want: {exit: 1, checks: {clusteroperator/dns: fail}, causes: [OperatorUnhealthy dns likely healed], says: [its exception allows 2m]}

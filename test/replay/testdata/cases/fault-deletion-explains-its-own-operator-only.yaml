@@ -11,4 +11,4 @@ timeline:
     ClusterOperator machine-config: *well
 end: 33m
 ended: finished
-want: {exit: 0, checks: {clusteroperator/dns: pass, clusteroperator/machine-config: warn, fault/delete-pods: pass}, causes: [OperatorUnhealthy machine-config confirmed healed]}
+want: {exit: 0, checks: {clusteroperator/dns: pass, clusteroperator/machine-config: warn, fault/delete-pods: pass}, causes: [OperatorUnhealthy machine-config likely healed]}

@@ -7,4 +7,4 @@ timeline:
   27m: {ClusterOperator dns: {Degraded: false}}
 end: 33m
 ended: finished
-want: {exit: 1, checks: {clusteroperator/dns: fail}, causes: [OperatorUnhealthy dns confirmed healed], never: [debug-a]}
+want: {exit: 1, checks: {clusteroperator/dns: fail}, causes: [OperatorUnhealthy dns likely healed], never: [debug-a]}

@@ -13,5 +13,5 @@ ended: finished
 want:
   exit: 1
   checks: {would accept: fail, "[preflight] Operators": fail, Nodes are ready: fail, not paused: fail, budgets allow: fail}
-  causes: [PreconditionFailed version confirmed, NodeNotReady m1 confirmed, PoolNoCapacity worker confirmed, PoolPaused master confirmed, BudgetImpossible mesh/gateway confirmed, OperatorUnhealthy dns confirmed]
+  causes: [PreconditionFailed version confirmed, NodeNotReady m1 confirmed, PoolNoCapacity worker confirmed, PoolPaused master confirmed, BudgetImpossible mesh/gateway confirmed, OperatorUnhealthy dns likely]
   says: [unmanaged override, an API is removed]

@@ -1,0 +1,40 @@
+package check
+
+// A caveat changes what the assertions have found, once the body has ended. Its clause is added to the message.
+
+// Undecided says that the evidence ends too soon. A pass or a warning becomes inconclusive.
+func (t *T) Undecided(clause string) {
+	t.caveats = append(t.caveats, func(r *Result) {
+		if r.Outcome == Pass || r.Outcome == Warn {
+			r.Outcome = Inconclusive
+			r.Message += clause
+		}
+	})
+}
+
+// Pending says that what is judged has not ended, and is not expected to have. A pass becomes a skip, and a warning stays.
+func (t *T) Pending(clause string) {
+	t.caveats = append(t.caveats, func(r *Result) {
+		if r.Outcome == Pass || r.Outcome == Warn {
+			r.Message += clause
+		}
+		if r.Outcome == Pass {
+			r.Outcome = Skip
+		}
+	})
+}
+
+// Tolerate says that this cluster cannot keep the promise. Anything worse than a warning becomes one.
+func (t *T) Tolerate(clause string) {
+	t.caveats = append(t.caveats, func(r *Result) {
+		if r.Outcome.Worse(Warn) {
+			r.Outcome = Warn
+			r.Message += clause
+		}
+	})
+}
+
+// Reword changes the message, and not the outcome. It is for a check that shares another's body.
+func (t *T) Reword(change func(message string) string) {
+	t.caveats = append(t.caveats, func(r *Result) { r.Message = change(r.Message) })
+}

@@ -1,0 +1,190 @@
+package collect
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+	"os"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/prometheus/common/model"
+	authenticationv1 "k8s.io/api/authentication/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/upgradecheck/upgradecheck/framework/cluster"
+	"github.com/upgradecheck/upgradecheck/framework/panics"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/internal/redact"
+)
+
+const (
+	firingAlerts = `max by (alertname, severity, namespace, pod, node, name) (ALERTS{alertstate="firing"})`
+	queryTimeout = 10 * time.Second
+	// lastQueryTimeout is short, since the run may have been told to end.
+	lastQueryTimeout = 2 * time.Second
+	// mostPoints is under Prometheus's limit for one query.
+	mostPoints = 10000
+)
+
+// alertReader reads Prometheus's own history of alerts, so that it catches up after the route has been down.
+type alertReader struct {
+	recording.AlertSource
+	target
+	token  func(context.Context) (string, error)
+	step   time.Duration
+	client http.RoundTripper
+
+	// since is where a resumed recording left off.
+	since time.Time
+	// next is the first point that has not been read, by Prometheus's clock, which is ahead of ours by skew.
+	next time.Time
+	skew time.Duration
+}
+
+func findAlerts(ctx context.Context, c *cluster.Cluster, o Options, out *outside) *alertReader {
+	r := &alertReader{target: target{outside: out}, step: max(o.Config.Alerts.Interval.Truncate(time.Millisecond), time.Millisecond), token: fixed("")}
+	if o.PrometheusURL != "" {
+		r.Name, r.locate = string(o.PrometheusURL.Redacted()), fixed(string(o.PrometheusURL))
+	} else if r.locate, r.Absent = findRoute(ctx, c, routes["alerts"], ""); r.Absent != "" {
+		r.Absent += "; --prometheus-url names another source of alerts"
+	} else {
+		r.Name, r.token = "route "+routes["alerts"].String(), mintedToken(c, o.Config.Alerts.ServiceAccount)
+	}
+	if o.PrometheusTokenFile != "" {
+		r.token = func(context.Context) (string, error) {
+			text, err := os.ReadFile(o.PrometheusTokenFile)
+			return strings.TrimSpace(string(text)), err
+		}
+	}
+	r.client, _ = r.transport(false, queryTimeout) // only the API server's can fail
+	return r
+}
+
+// mintedToken gets short-lived tokens of a service account, so that the kubeconfig's own credentials never go to a route.
+func mintedToken(c *cluster.Cluster, account string) func(context.Context) (string, error) {
+	accounts := []string{"upgradecheck/alerts", "openshift-monitoring/prometheus-k8s"}
+	if account != "" {
+		accounts = []string{account}
+	}
+	const life = 10 * time.Minute
+	var token string
+	var minted time.Time
+	return func(ctx context.Context) (_ string, err error) {
+		for _, account := range accounts {
+			if time.Since(minted) < life/2 {
+				break
+			}
+			namespace, name, _ := strings.Cut(account, "/")
+			request := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(life.Seconds()))}}
+			if request, err = c.Kubernetes.CoreV1().ServiceAccounts(namespace).CreateToken(ctx, name, request, metav1.CreateOptions{}); err == nil {
+				token, minted = request.Status.Token, time.Now()
+			}
+		}
+		if time.Since(minted) > life {
+			return "", fmt.Errorf("no token of service account %s could be had (%w); see alerts.serviceAccount and --prometheus-token-file", strings.Join(accounts, " or "), err)
+		}
+		return token, nil
+	}
+}
+
+// run calls asked after each query.
+func (r *alertReader) run(ctx context.Context, out *recording.Writer, asked func()) {
+	began := timeline.Earliest(r.since, out.Now())
+	record := func(ctx context.Context, timeout time.Duration) {
+		query, cancel := context.WithTimeout(ctx, timeout)
+		defer cancel()
+		var firing []recording.Firing
+		var fresh bool
+		var err error
+		if bug := panics.Catch(func() { firing, fresh, err = r.read(query, began, out.Now) }); bug != "" {
+			err = errors.New("its reader " + bug)
+		}
+		switch {
+		case ctx.Err() != nil:
+		case err != nil:
+			out.Append(recording.Entry{Type: recording.TypeAlerts, Alerts: &recording.Alerts{Error: redact.Text(err.Error())}})
+		case fresh:
+			out.Append(recording.Entry{Type: recording.TypeAlerts, Alerts: &recording.Alerts{Firing: firing}})
+		}
+	}
+	wait.UntilWithContext(ctx, func(ctx context.Context) {
+		record(ctx, queryTimeout)
+		asked()
+	}, r.step)
+	record(context.WithoutCancel(ctx), lastQueryTimeout)
+}
+
+// read returns what fired since the last reading. Each point stands for the time until the next.
+func (r *alertReader) read(ctx context.Context, began time.Time, now func() time.Time) (firing []recording.Firing, fresh bool, err error) {
+	var clock model.Scalar
+	if err := r.get(ctx, "query", url.Values{"query": {"time()"}}, &clock); err != nil {
+		return nil, false, err
+	}
+	end := clock.Timestamp.Time()
+	if r.next.IsZero() {
+		r.skew = end.Sub(now())
+		r.next = began.Add(r.skew - r.step).Truncate(time.Millisecond)
+	}
+	if end.Before(r.next) {
+		return nil, false, nil
+	}
+	points := min(end.Sub(r.next)/r.step+1, mostPoints)
+	stamp := func(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) }
+	var all model.Matrix
+	if err := r.get(ctx, "query_range", url.Values{
+		"query": {firingAlerts}, "start": {stamp(r.next)}, "end": {stamp(r.next.Add((points - 1) * r.step))}, "step": {fmt.Sprintf("%dms", r.step.Milliseconds())},
+	}, &all); err != nil {
+		return nil, false, err
+	}
+	r.next = r.next.Add(points * r.step)
+	for _, series := range all {
+		label := func(name model.LabelName) string { return redact.Text(string(series.Metric[name])) }
+		alert := recording.Alert{Name: label("alertname"), Severity: label("severity"), Namespace: label("namespace"), Pod: label("pod"), Node: label("node"), Object: label("name")}
+		for _, point := range series.Values {
+			from := point.Timestamp.Time().Add(-r.skew).UTC()
+			if last := len(firing) - 1; last < 0 || firing[last].Alert != alert || firing[last].To.Before(from) {
+				firing = append(firing, recording.Firing{Alert: alert, From: from})
+			}
+			firing[len(firing)-1].To = from.Add(r.step)
+		}
+	}
+	return firing, true, nil
+}
+
+// get follows no redirect, which could take the token elsewhere.
+func (r *alertReader) get(ctx context.Context, call string, values url.Values, result any) error {
+	base, locateErr := r.locate(ctx)
+	token, tokenErr := r.token(ctx)
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, base, nil)
+	if err := cmp.Or(locateErr, tokenErr, err); err != nil {
+		return err
+	}
+	maps.Copy(values, request.URL.Query())
+	request.URL.Path, request.URL.RawQuery = path.Join("/", request.URL.Path, "api/v1", call), values.Encode()
+	if token != "" {
+		request.Header.Set("Authorization", "Bearer "+token)
+	}
+	response, err := r.client.RoundTrip(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	var answer struct {
+		Status, Error string
+		Data          struct{ Result json.RawMessage }
+	}
+	if err := json.NewDecoder(io.LimitReader(response.Body, 64<<20)).Decode(&answer); err != nil || answer.Status != "success" {
+		return fmt.Errorf("it answered %s, with %s", response.Status, cmp.Or(answer.Error, "no result of a query"))
+	}
+	return json.Unmarshal(answer.Data.Result, result)
+}

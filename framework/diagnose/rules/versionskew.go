@@ -1,0 +1,54 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/upgradecheck/upgradecheck/framework/diagnose"
+	"github.com/upgradecheck/upgradecheck/framework/diagnose/advice"
+	"github.com/upgradecheck/upgradecheck/framework/diagnose/facts"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/framework/ref"
+	"github.com/upgradecheck/upgradecheck/framework/symptom"
+	"github.com/upgradecheck/upgradecheck/internal/words"
+	"github.com/upgradecheck/upgradecheck/monitors/components"
+)
+
+var codeVersionSkew = Code{
+	Name: "VersionSkew", Family: diagnose.ControlPlaneFamily, Depth: diagnose.Explains,
+	Meaning: "components are further apart than Kubernetes supports",
+}
+
+var versionSkew = Rule{Explains: Kinds{symptom.VersionsSkewed}, Gives: []Code{codeVersionSkew}, Look: describeSkews}
+
+func describeSkews(v View, s Symptom) (findings []Finding) {
+	for _, skew := range facts.Skews(v) {
+		if skew.Ref() == s.Subject && skew.Label() == s.Detail {
+			findings = append(findings, Finding{Cause: skewCause(v, skew)})
+		}
+	}
+	return findings
+}
+
+func skewCause(v View, skew components.Skew) *Cause {
+	show := v.CLI.Get(skew.Ref())
+	if skew.Ref() == ref.Backend(recording.KubeAPI) {
+		show = v.CLI.Run("version")
+	}
+	cause := &Cause{
+		Code: codeVersionSkew, Confidence: diagnose.Confirmed, Subject: skew.Ref(), Group: skew.Component,
+		Summary: skew.String(),
+		Chain:   []Link{v.Link(show, "its version is "+words.Excerpt(skew.Version), "By Kubernetes' version skew policy, %s.", skew)},
+		Remedy:  fmt.Sprintf("upgrade %s to the version of the control plane, before the control plane goes any further", skew.Component),
+	}
+	if skew.Behind() < 0 {
+		cause.Remedy = advice.Lines(
+			advice.Do("upgrade the API servers first, one minor at a time"),
+			advice.Try(fmt.Sprintf("put %s back to the API servers' version", skew.Component), "for a kubelet, drain its node first"),
+		)
+	}
+	// If the command changed no version, the skew is older than it.
+	if v.Upgrade.Commanded && !components.KubernetesChanged(v.Upgrade.Components) {
+		cause.Since = v.Start
+	}
+	return cause
+}

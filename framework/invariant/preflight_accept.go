@@ -1,0 +1,74 @@
+package invariant
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/blang/semver/v4"
+	. "github.com/onsi/gomega"
+	configv1 "github.com/openshift/api/config/v1"
+
+	"github.com/upgradecheck/upgradecheck/framework/check"
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
+	"github.com/upgradecheck/upgradecheck/framework/ref"
+	"github.com/upgradecheck/upgradecheck/framework/symptom"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
+)
+
+// wouldAccept holds when no upgrade is under way and no precondition would refuse one.
+var wouldAccept = check.Check{
+	Name:   "[preflight] ClusterVersion would accept an upgrade",
+	Labels: []string{"preflight", "acknowledgement"},
+	Body:   checkPreconditions,
+}
+
+func checkPreconditions(t *check.T, u *check.Upgrade) {
+	t.Needs(kinds.ClusterVersion)
+	cv := u.Timeline.Version().At(u.Timeline.End)
+	if cv == nil || len(cv.Status.History) == 0 {
+		t.Inconclusive("ClusterVersion has no history")
+	}
+	refused := symptom.RequestRefused.Of(ref.Version()).During(now(u))
+	current := cv.Status.History[0]
+	t.Must(refused).Expect(current.State).To(Equal(configv1.CompletedUpdate), "the cluster is still moving to %s", cmp.Or(current.Version, current.Image))
+
+	from, fromErr := semver.Parse(cv.Status.Desired.Version)
+	to, toErr := semver.Parse(u.Plan.Target)
+	sameMinor := from.Major == to.Major && from.Minor == to.Minor
+	patch := fromErr == nil && toErr == nil && sameMinor
+
+	overridden := slices.ContainsFunc(cv.Spec.Overrides, func(o configv1.ComponentOverride) bool { return o.Unmanaged })
+	// From 4.22 overrides no longer block a patch update.
+	if patch && (from.Major > 4 || from.Minor >= 22) {
+		t.Should(refused).Expect(overridden).To(BeFalse(), "spec.overrides keeps parts of the cluster from being upgraded")
+	} else {
+		t.Must(refused).Expect(overridden).To(BeFalse(), "spec.overrides blocks upgrades")
+	}
+
+	reason, blocked := notUpgradeable(u, cv)
+	t.Passed("no precondition stands in the way")
+	switch {
+	case patch && blocked:
+		t.Passed("Upgradeable=False does not apply to a patch update")
+	case u.Plan.Target == "":
+		t.Must(refused).Expect(blocked).To(BeFalse(), "Upgradeable=False (%s) blocks minor upgrades; a patch update, named with --to, is not blocked", reason)
+	default:
+		t.Must(refused).Expect(blocked).To(BeFalse(), "Upgradeable=False (%s) blocks the upgrade to %s", reason, u.Plan.Target)
+	}
+}
+
+func notUpgradeable(u *check.Upgrade, cv *configv1.ClusterVersion) (reason string, blocked bool) {
+	upgradeable := timeline.Condition(cv.Status.Conditions, configv1.OperatorUpgradeable)
+	// UpdateInProgress outlives the upgrade that set it by a few minutes.
+	willLift := upgradeable.Reason == "UpdateInProgress" || (u.Plan.AcksGates && upgradeable.Reason == "AdminAckRequired")
+	if upgradeable.Status == configv1.ConditionFalse && !willLift {
+		return upgradeable.Reason, true
+	}
+	// ClusterVersion takes minutes to repeat what an operator says.
+	for _, co := range timeline.At(u.Timeline.End, u.Timeline.Operators.In("")) {
+		if own := timeline.Condition(co.Status.Conditions, configv1.OperatorUpgradeable); own.Status == configv1.ConditionFalse {
+			return own.Reason, true
+		}
+	}
+	return "", false
+}
