@@ -11,7 +11,7 @@ linters:
       dot-import-whitelist: [github.com/onsi/ginkgo/v2, github.com/onsi/gomega]
   exclusions:
     rules:
-      - {path: test/conformance/, linters: [revive], text: dot-imports}
+      - {path: '(test/conformance|framework/invariant|framework/check|ci/own-suite)/', linters: [revive], text: dot-imports}
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -57,6 +57,7 @@ lint: $(GOLANGCI_LINT)
 	go build ./...
 	go vet -tags e2e,scenarios ./...
 	$(GOLANGCI_LINT) run
+	cd ci/own-suite && go vet . && ../../$(GOLANGCI_LINT) run
 
 test:
 	go test -count=1 $$(go list ./... | grep -vxF "$$(go list $(RACE_PACKAGES))")

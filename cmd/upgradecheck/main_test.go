@@ -64,6 +64,7 @@ func TestBadInputIsRefusedBeforeTheClusterIsTouched(t *testing.T) {
 		"run --to 4.20.1 --label-filter node||drian":                  `did you mean "drain"?`,
 		"run --to 4.20.1 --label-filter node&&drain":                  "matches no spec; the labels are acknowledgement",
 		"run --to 4.20.1 --label-filter ((":                           "is not a label expression",
+		"run --to 4.20.1 --focus ((":                                  "is not a regular expression",
 		"run --to 4.20.1 --context other":                             "other",
 		"run --to 4.20.1 --workers 5":                                 "need --lab",
 		"run --to 4.20.1 -o yaml":                                     "text or json",
@@ -144,6 +145,15 @@ func TestExplain(t *testing.T) {
 	if files, _ := os.ReadDir("."); len(files) != 3 {
 		t.Errorf("with no artifact folder it wrote %v", files)
 	}
+
+	for flags, want := range map[string]int{"--focus acknowledges": 1, "--focus acknowledges --focus completes": 2, "--focus Cluster.(version|completes) --skip completes": 1} {
+		_, stdout, stderr := invoke(t, "explain r.jsonl -o json "+flags)
+		var r report.Report
+		if err := json.Unmarshal([]byte(stdout), &r); err != nil || len(r.Checks) != want {
+			t.Errorf("%s: want %d checks, got %+v %s", flags, want, r.Checks, stderr)
+		}
+	}
+	wantRefusal(t, "explain r.jsonl --focus nothing", "matches no spec")
 
 	t.Setenv("ARTIFACT_DIR", "out")
 	if code, stdout, _ := invoke(t, "explain r.jsonl --config strict.yaml"); code != 1 || !strings.Contains(stdout, "over the limit of 4m") {

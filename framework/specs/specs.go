@@ -58,8 +58,7 @@ func Results(report types.Report) []check.Result {
 		entry, isCheck := entryOf(spec)
 		switch {
 		case isCheck:
-			entry.Outcome = outcomeOf(spec, entry.Outcome)
-			ours = append(ours, entry)
+			ours = append(ours, checkResult(spec, entry))
 		case spec.Failed() || wasRun(spec):
 			others = append(others, plainResult(spec))
 		}
@@ -98,6 +97,16 @@ func outcomeOf(spec types.SpecReport, own check.Outcome) check.Outcome {
 		return check.Fail
 	}
 	return check.Inconclusive
+}
+
+// checkResult is that of a check's spec, which another node, such as an importer's AfterEach, may have failed.
+func checkResult(spec types.SpecReport, own check.Result) check.Result {
+	outcome := outcomeOf(spec, own.Outcome)
+	if outcome == check.Fail && own.Outcome != check.Fail {
+		return check.Failed(own.Name, spec.Failure.Message)
+	}
+	own.Outcome = outcome
+	return own
 }
 
 // plainResult is that of a spec which is not a check.

@@ -1,0 +1,3 @@
+module example.com/own-suite
+
+go 1.26.0

@@ -1,0 +1,10 @@
+follows: 8m
+timeline:
+  0s:
+    ClusterOperator widgets: {version: 4.20.0, Available: true, Degraded: false, Progressing: false, status.relatedObjects: [{resource: namespaces, name: widget-system}]}
+  9m:
+    ClusterVersion version: {Progressing: "True: Working towards 4.20.1: 54% complete, waiting on widgets"}
+    Pod widget-system/widgets-operator-b: {owner: Deployment/widgets-operator, spec.nodeName: m1, status.phase: Pending, image: "example.com/widgets:2", waiting: "ImagePullBackOff: manifest unknown"}
+end: 2h
+ended: stalled
+want: {exit: 1, causes: [ImageUnavailable widget-system/widgets-operator-b confirmed], victims: [widgets], says: ["image example.com/widgets:2 cannot be pulled on m1", manifest unknown]}
