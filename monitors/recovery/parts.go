@@ -69,7 +69,7 @@ func API(t *timeline.Timeline, hit timeline.Span) (parts []Part) {
 	return parts
 }
 
-// Nodes, given as they were when hit, have healed when they are ready. One that was rebooted also needs a new boot ID.
+// Nodes takes them as they were when hit. They have healed when they are ready. One that was rebooted also needs a new boot ID.
 func Nodes(t *timeline.Timeline, hit timeline.Span, nodes []*corev1.Node, rebooted bool) (parts []Part) {
 	for _, before := range nodes {
 		healed := t.Nodes.Series("", before.Name).First(after(t, hit), func(node *corev1.Node) bool {

@@ -33,7 +33,7 @@ func (p *process) announced() (codes []string) {
 	for line := range strings.Lines(p.stderr.String()) {
 		if _, cause, found := strings.Cut(line, "Z cause="); found {
 			code, _, _ := strings.Cut(cause, ":")
-			codes = append(codes, string(code))
+			codes = append(codes, code)
 		}
 	}
 	return codes
