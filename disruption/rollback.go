@@ -27,7 +27,11 @@ func (r *rollback) check(context.Context) error {
 	if r.in.Request == nil {
 		return errors.New("only an upgrade of one hop, requested through ClusterVersion, can be rolled back")
 	}
-	if r.request = r.in.Request.Reverse(); r.request.Update.Image == "" {
+	if !r.in.Request.CanBeReversed() {
+		return errors.New("the cluster-version operator never takes an unforced rollback to another minor version; upgrade within one, or pass --force")
+	}
+	r.request = r.in.Request.Reverse()
+	if r.request.Update.Image == "" {
 		return errors.New("ClusterVersion does not name the image that the cluster runs now")
 	}
 	return nil

@@ -20,6 +20,7 @@ rules:
   - {apiGroups: [admissionregistration.k8s.io], resources: [validatingwebhookconfigurations, mutatingwebhookconfigurations], verbs: [list, watch]}
   # Optional: without these the run goes on, and a diagnosis has less to show.
   - {apiGroups: [""], resources: [resourcequotas], verbs: [list, watch]}
+  - {apiGroups: [machineconfiguration.openshift.io], resources: [machineconfignodes], verbs: [list, watch]}
   # The probes, and the authority of the routes.
   - {apiGroups: [""], resources: [namespaces], resourceNames: [default], verbs: [get]}
   - {apiGroups: [image.openshift.io], resources: [imagestreams], verbs: [list]}

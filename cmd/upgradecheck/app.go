@@ -36,6 +36,7 @@ type app struct {
 	artifactDir             string
 	output                  string
 	selection               check.Selection
+	strict                  bool
 	formats                 report.Formats
 }
 
@@ -62,6 +63,10 @@ func (a *app) validate(command string) error {
 		return errors.New("--intervals writes a file, so it needs --artifact-dir")
 	}
 	return nil
+}
+
+func (a *app) addStrictFlag(command *cobra.Command) {
+	command.Flags().BoolVar(&a.strict, "strict", false, "for a release gate: also fail blips and alerts that heal")
 }
 
 // selectionFlags choose the checks. Any one of them replaces the whole of a recording's own selection.

@@ -32,6 +32,7 @@ func (a *app) explainCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			settings.Strict = settings.Strict || a.strict
 			selectsAnew := slices.ContainsFunc(selectionFlags, command.Flags().Changed)
 			if !selectsAnew {
 				a.selection = check.SelectionOf(evidence.Header)
@@ -41,7 +42,7 @@ func (a *app) explainCommand() *cobra.Command {
 				return err
 			}
 			// A run's own recording may rebuild its reports. With another config or filter, that has to be asked for.
-			judgedAnew := a.configFile != "" || selectsAnew
+			judgedAnew := a.configFile != "" || selectsAnew || a.strict
 			if !evidence.IsIn(a.artifactDir) || (judgedAnew && !command.Flags().Changed("artifact-dir")) {
 				a.spareRun()
 			}
@@ -55,6 +56,7 @@ func (a *app) explainCommand() *cobra.Command {
 			return a.publish(r, false)
 		},
 	}
+	a.addStrictFlag(command)
 	command.Flags().BoolVar(&noLogs, "no-logs", false, "read no pod log of a dump or a cluster")
 	return command
 }

@@ -73,6 +73,7 @@ func (a *app) liveOptions(f liveFlags, base config.Config) (run.Options, error) 
 	if err != nil {
 		return run.Options{}, err
 	}
+	settings.Strict = settings.Strict || a.strict
 	if f.stallTimeout > 0 {
 		settings.StallTimeout.Duration = f.stallTimeout
 	}

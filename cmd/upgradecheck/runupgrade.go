@@ -38,10 +38,11 @@ func (a *app) runUpgradeCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "run-upgrade [all|platform|none] --to-image IMAGE[,IMAGE…]",
 		Short: "run, with the command line of openshift-tests run-upgrade",
-		Long: "run, with the command line of openshift-tests run-upgrade. Like that, it forces the upgrade. " +
+		Long: "run, with the command line of openshift-tests run-upgrade. Like that, it forces the upgrade, and it is --strict. " +
 			"The suite all adds the canaries. Upstream's other flags are accepted, and ignored with a warning.",
 		ValidArgs: []string{"all", "platform", "none"}, Args: cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
 		RunE: func(command *cobra.Command, args []string) error {
+			a.strict = true
 			f.Canaries = len(args) == 0 || args[0] == "all"
 			if err := cmp.Or(a.logTo(f.logFile), f.setHops(), f.setFaults()); err != nil {
 				return err

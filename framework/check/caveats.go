@@ -12,6 +12,12 @@ func (t *T) Undecided(clause string) {
 	})
 }
 
+// Await is Undecided, and keeps a live run going unless the check has failed. What is awaited must end or fail in time.
+func (t *T) Await(clause string) {
+	t.Undecided(clause)
+	t.caveats = append(t.caveats, func(r *Result) { r.Awaited = r.Outcome != Fail })
+}
+
 // Pending says that what is judged has not ended, and is not expected to have. A pass becomes a skip, and a warning stays.
 func (t *T) Pending(clause string) {
 	t.caveats = append(t.caveats, func(r *Result) {

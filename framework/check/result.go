@@ -38,6 +38,8 @@ type Result struct {
 	Took time.Duration
 	// Symptoms are what the diagnosis has to explain.
 	Symptoms []symptom.Symptom
+	// Awaited is set if more time will decide it. A live run then goes on.
+	Awaited bool
 }
 
 // Failed is the result of a check that fails and names no symptom.
@@ -62,6 +64,7 @@ func fold(findings []Result) Result {
 	var lines []string
 	said := map[string]bool{}
 	for _, finding := range findings {
+		folded.Awaited = folded.Awaited || finding.Awaited
 		folded.Took = max(folded.Took, finding.Took)
 		folded.Symptoms = append(folded.Symptoms, finding.Symptoms...)
 		if !said[finding.Message] {

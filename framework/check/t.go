@@ -99,6 +99,7 @@ func (t *T) note(outcome Outcome, message string, symptoms []symptom.Symptom) {
 	}
 	for _, s := range symptoms {
 		s.Hop = t.upgrade.Index
+		s.OnlyWarns = outcome == Warn
 		finding.Took = max(finding.Took, s.Length())
 		// What may not be so needs no cause.
 		if outcome != Inconclusive {

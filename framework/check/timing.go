@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/onsi/gomega/types"
-
 	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/internal/words"
 )
@@ -32,8 +30,8 @@ func (t Timing) Over(limit config.Duration) bool {
 }
 
 // KeepLimit matches a Timing that is under a limit. It cannot tell if the limit lies within what went unseen.
-func KeepLimit(limit config.Duration) types.GomegaMatcher {
-	return timingMatcher{"the limit", limit, func(t Timing) (bool, error) {
+func KeepLimit(limit config.Duration) TimingMatcher {
+	return TimingMatcher{name: "the limit", bound: limit, keeps: func(t Timing) (bool, error) {
 		if t.Over(limit) {
 			return false, nil
 		}
@@ -46,19 +44,27 @@ func KeepLimit(limit config.Duration) types.GomegaMatcher {
 }
 
 // KeepWarningLevel matches a Timing that is under a level. A level of zero is none.
-func KeepWarningLevel(level config.Duration) types.GomegaMatcher {
-	return timingMatcher{"the warning level", level, func(t Timing) (bool, error) {
+func KeepWarningLevel(level config.Duration) TimingMatcher {
+	return TimingMatcher{name: "the warning level", bound: level, keeps: func(t Timing) (bool, error) {
 		return level.Duration == 0 || t.Length < level.Duration, nil
 	}}
 }
 
-type timingMatcher struct {
-	name  string
-	bound config.Duration
-	keeps func(Timing) (bool, error)
+// TimingMatcher is a Gomega matcher of a Timing.
+type TimingMatcher struct {
+	name, source string
+	bound        config.Duration
+	keeps        func(Timing) (bool, error)
 }
 
-func (m timingMatcher) Match(actual any) (bool, error) {
+// From adds to its message where the bound came from.
+func (m TimingMatcher) From(source string) TimingMatcher {
+	m.source = source
+	return m
+}
+
+// Match is Gomega's.
+func (m TimingMatcher) Match(actual any) (bool, error) {
 	timing, ok := actual.(Timing)
 	if !ok {
 		return false, fmt.Errorf("%s applies to a check.Timing, not to a %T", m.name, actual)
@@ -66,10 +72,16 @@ func (m timingMatcher) Match(actual any) (bool, error) {
 	return m.keeps(timing)
 }
 
-func (m timingMatcher) FailureMessage(actual any) string { return m.message(actual, "over") }
+// FailureMessage is Gomega's.
+func (m TimingMatcher) FailureMessage(actual any) string { return m.message(actual, "over") }
 
-func (m timingMatcher) NegatedFailureMessage(actual any) string { return m.message(actual, "within") }
+// NegatedFailureMessage is Gomega's.
+func (m TimingMatcher) NegatedFailureMessage(actual any) string { return m.message(actual, "within") }
 
-func (m timingMatcher) message(actual any, relation string) string {
-	return fmt.Sprintf("%s, %s %s of %s", actual.(Timing).What, relation, m.name, words.Duration(m.bound.Duration))
+func (m TimingMatcher) message(actual any, relation string) string {
+	message := fmt.Sprintf("%s, %s %s of %s", actual.(Timing).What, relation, m.name, words.Duration(m.bound.Duration))
+	if m.source == "" {
+		return message
+	}
+	return message + " " + m.source
 }

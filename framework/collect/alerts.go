@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"os"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,6 +26,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/internal/redact"
+	"github.com/upgradecheck/upgradecheck/monitors/noise"
 )
 
 const (
@@ -127,7 +129,7 @@ func (r *alertReader) run(ctx context.Context, out *recording.Writer, asked func
 // read returns what fired since the last reading. Each point stands for the time until the next.
 func (r *alertReader) read(ctx context.Context, began time.Time, now func() time.Time) (firing []recording.Firing, fresh bool, err error) {
 	var clock model.Scalar
-	if err := r.get(ctx, "query", url.Values{"query": {"time()"}}, &clock); err != nil {
+	if _, err := r.get(ctx, "query", url.Values{"query": {"time()"}}, &clock); err != nil {
 		return nil, false, err
 	}
 	end := clock.Timestamp.Time()
@@ -141,10 +143,16 @@ func (r *alertReader) read(ctx context.Context, began time.Time, now func() time
 	points := min(end.Sub(r.next)/r.step+1, mostPoints)
 	stamp := func(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) }
 	var all model.Matrix
-	if err := r.get(ctx, "query_range", url.Values{
+	warnings, err := r.get(ctx, "query_range", url.Values{
 		"query": {firingAlerts}, "start": {stamp(r.next)}, "end": {stamp(r.next.Add((points - 1) * r.step))}, "step": {fmt.Sprintf("%dms", r.step.Milliseconds())},
-	}, &all); err != nil {
+	}, &all)
+	if err != nil {
 		return nil, false, err
+	}
+	// With no store in reach, Thanos answers with success, warnings and no series. The same time is then asked for again.
+	hasWatchdog := slices.ContainsFunc(all, func(series *model.SampleStream) bool { return series.Metric["alertname"] == noise.Watchdog })
+	if len(warnings) > 0 && !hasWatchdog {
+		return nil, false, fmt.Errorf("it gave a partial answer: %s", warnings[0])
 	}
 	r.next = r.next.Add(points * r.step)
 	for _, series := range all {
@@ -162,12 +170,12 @@ func (r *alertReader) read(ctx context.Context, began time.Time, now func() time
 }
 
 // get follows no redirect, which could take the token elsewhere.
-func (r *alertReader) get(ctx context.Context, call string, values url.Values, result any) error {
+func (r *alertReader) get(ctx context.Context, call string, values url.Values, result any) (warnings []string, err error) {
 	base, locateErr := r.locate(ctx)
 	token, tokenErr := r.token(ctx)
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, base, nil)
 	if err := cmp.Or(locateErr, tokenErr, err); err != nil {
-		return err
+		return nil, err
 	}
 	maps.Copy(values, request.URL.Query())
 	request.URL.Path, request.URL.RawQuery = path.Join("/", request.URL.Path, "api/v1", call), values.Encode()
@@ -176,15 +184,16 @@ func (r *alertReader) get(ctx context.Context, call string, values url.Values, r
 	}
 	response, err := r.client.RoundTrip(request)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer response.Body.Close()
 	var answer struct {
 		Status, Error string
+		Warnings      []string
 		Data          struct{ Result json.RawMessage }
 	}
 	if err := json.NewDecoder(io.LimitReader(response.Body, 64<<20)).Decode(&answer); err != nil || answer.Status != "success" {
-		return fmt.Errorf("it answered %s, with %s", response.Status, cmp.Or(answer.Error, "no result of a query"))
+		return nil, fmt.Errorf("it answered %s, with %s", response.Status, cmp.Or(answer.Error, "no result of a query"))
 	}
-	return json.Unmarshal(answer.Data.Result, result)
+	return answer.Warnings, json.Unmarshal(answer.Data.Result, result)
 }

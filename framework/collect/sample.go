@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"k8s.io/client-go/transport"
@@ -86,6 +88,12 @@ func (s *sampler) get(ctx context.Context, client http.RoundTripper) (_ sample, 
 	if err != nil {
 		return sample{result: recording.ProbeUnknown, failure: redact.Text(err.Error())}, false
 	}
+	// A lookup that outlasts the timeout would otherwise read as a server that does not answer.
+	var resolving atomic.Bool
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		DNSStart: func(httptrace.DNSStartInfo) { resolving.Store(true) },
+		DNSDone:  func(done httptrace.DNSDoneInfo) { resolving.Store(done.Err != nil) },
+	})
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return s.failed(err), false
@@ -95,6 +103,9 @@ func (s *sampler) get(ctx context.Context, client http.RoundTripper) (_ sample, 
 		request.Header.Set("Accept", "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json")
 	}
 	response, err := client.RoundTrip(request)
+	if errors.Is(err, context.DeadlineExceeded) && resolving.Load() {
+		return sample{result: recording.ProbeDown, failure: "lookup " + request.URL.Hostname() + ": i/o timeout"}, false
+	}
 	if err != nil {
 		return s.failed(err), strings.Contains(err.Error(), "GOAWAY")
 	}

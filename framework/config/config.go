@@ -6,6 +6,9 @@ import (
 	_ "embed"
 	"encoding/json"
 	"regexp"
+	"slices"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/upgradecheck/upgradecheck/framework/fault"
@@ -23,23 +26,25 @@ type Config struct {
 	Probe             Probe        `json:"probe"`
 	Alerts            Alerts       `json:"alerts"`
 	AllowedEvents     []string     `json:"allowedEvents"`
+	AllowedRestarts   []string     `json:"allowedRestarts"`
+	Strict            bool         `json:"strict,omitempty"`
 	DefaultExceptions bool         `json:"defaultExceptions"`
 	Exceptions        []Exception  `json:"exceptions"`
 	Faults            []fault.Spec `json:"faults,omitempty"`
 	FaultLead         Duration     `json:"faultLead"`
 }
 
-// Budgets are explained in defaults.yaml.
+// Budgets are explained in defaults.yaml. Operator, Unhealthy, PoolRound and Disruption are unset unless a config sets them: see Limits.
 type Budgets struct {
 	Acknowledgement Budget            `json:"acknowledgement"`
-	Operator        Budget            `json:"operator"`
+	Operator        Budget            `json:"operator,omitzero"`
 	Operators       map[string]Budget `json:"operators"`
-	Unhealthy       Duration          `json:"unhealthy"`
+	Unhealthy       *Duration         `json:"unhealthy,omitempty"`
 	Completion      Budget            `json:"completion"`
 	Settle          Duration          `json:"settle"`
 	Drain           Budget            `json:"drain"`
-	PoolRound       Duration          `json:"poolRound"`
-	Disruption      Budget            `json:"disruption"`
+	PoolRound       Duration          `json:"poolRound,omitzero"`
+	Disruption      Budget            `json:"disruption,omitzero"`
 	Backends        map[string]Budget `json:"backends,omitempty"`
 	Restarts        Count             `json:"restarts"`
 	EventRepeats    Count             `json:"eventRepeats"`
@@ -63,16 +68,6 @@ func (a Allowances) Durations() fault.Allowances {
 type Budget struct {
 	Warn Duration `json:"warn,omitzero"`
 	Fail Duration `json:"fail,omitzero"`
-}
-
-// ForOperator is the budget for one operator's work.
-func (b Budgets) ForOperator(name string) Budget { return b.Operators[name].over(b.Operator) }
-
-// ForBackend is the budget for one backend's outages.
-func (b Budgets) ForBackend(name string) Budget { return b.Backends[name].over(b.Disruption) }
-
-func (b Budget) over(general Budget) Budget {
-	return Budget{Warn: cmp.Or(b.Warn, general.Warn), Fail: cmp.Or(b.Fail, general.Fail)}
 }
 
 // Count is how many times something happens before a check warns, and before it fails.
@@ -111,8 +106,21 @@ func (e Exception) Matches(operator, condition, reason string) bool {
 	if e.Operator != operator || e.Condition != condition {
 		return false
 	}
+	if e.Reason == "" || e.matchesWhole(reason) {
+		return true
+	}
+	// An operator joins several reasons with "::".
+	for part := range strings.SplitSeq(reason, "::") {
+		if !e.matchesWhole(part) {
+			return false
+		}
+	}
+	return true
+}
+
+func (e Exception) matchesWhole(reason string) bool {
 	matched, _ := regexp.MatchString("^(?:"+e.Reason+")$", reason) // checked on loading
-	return e.Reason == "" || matched
+	return matched
 }
 
 // Expired takes the time from the recording, so that a replay gives the same answer later.
@@ -132,12 +140,20 @@ func Default() Config {
 	if err != nil {
 		panic(err) // the file is embedded, and every test loads it
 	}
+	norms := OpenShift()
+	c.Exceptions = slices.Clone(norms.Exceptions)
+	c.Alerts.Allowed = slices.Clone(norms.AllowedAlerts)
+	c.AllowedEvents = slices.Clone(norms.AllowedEvents)
+	c.AllowedRestarts = slices.Clone(norms.AllowedRestarts)
 	return c
 }
 
+var defaultOperators = sync.OnceValue(func() map[string]Budget { return Default().Budgets.Operators })
+
 // Effective is a config file that gives this configuration whatever the default exceptions are.
 func (c Config) Effective() json.RawMessage {
-	c.DefaultExceptions, c.Probe = false, c.Probe.redacted()
+	c.DefaultExceptions = false
+	c.Probe = c.Probe.redacted()
 	text, _ := json.Marshal(c) // no field can fail to encode
 	return text
 }

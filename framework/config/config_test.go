@@ -56,7 +56,7 @@ func TestErrorsNameTheFileAndTheLine(t *testing.T) {
 func TestAFileChangesOnlyWhatItNames(t *testing.T) {
 	c := load(t, "budgets:\n  operator: {warn: 5m}\n  operators:\n    dns: {fail: 7m}\n    machine-config: {warn: 70m}\n")
 	for name, want := range map[string][2]time.Duration{"dns": {5, 7}, "etcd": {5, 30}, "machine-config": {70, 90}} {
-		if got := c.Budgets.ForOperator(name); got.Warn.Duration != want[0]*time.Minute || got.Fail.Duration != want[1]*time.Minute {
+		if got := c.LimitsFor(Cluster{}).Operator(name); got.Warn.Duration != want[0]*time.Minute || got.Fail.Duration != want[1]*time.Minute {
 			t.Errorf("%s has %v", name, got)
 		}
 	}

@@ -24,12 +24,18 @@ var yamlErrorPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 
 // With lays a YAML or JSON file over the configuration. Errors name the file and the line.
 func (c Config) With(name string, text []byte) (Config, error) {
-	inherited := c.Exceptions
-	c.Exceptions, c.Budgets.Operators = nil, maps.Clone(c.Budgets.Operators)
-	c.DefaultExceptions, c.Faults = true, slices.Clip(c.Faults)
-	c.Budgets.Backends, c.Probe.URLs = maps.Clone(c.Budgets.Backends), maps.Clone(c.Probe.URLs)
-	allowedAlerts, allowedEvents := c.Alerts.Allowed, c.AllowedEvents
-	c.Alerts.Allowed, c.AllowedEvents = nil, nil
+	inherited := c
+	c.DefaultExceptions = true
+	c.Exceptions = nil
+	c.Alerts.Allowed = nil
+	c.AllowedEvents = nil
+	c.AllowedRestarts = nil
+	// The file must not change what the caller holds.
+	c.Faults = slices.Clip(c.Faults)
+	c.Budgets.Operators = maps.Clone(c.Budgets.Operators)
+	c.Budgets.Backends = maps.Clone(c.Budgets.Backends)
+	c.Probe.URLs = maps.Clone(c.Probe.URLs)
+
 	text, err := tidy(text)
 	if err != nil {
 		return c, fmt.Errorf("%s: %w", name, err)
@@ -57,15 +63,20 @@ func (c Config) With(name string, text []byte) (Config, error) {
 		}
 	}
 	if c.DefaultExceptions {
-		c.Exceptions = slices.Concat(inherited, c.Exceptions)
+		c.Exceptions = slices.Concat(inherited.Exceptions, c.Exceptions)
 	}
-	if c.DefaultExceptions || c.Alerts.Allowed == nil {
-		c.Alerts.Allowed = slices.Concat(allowedAlerts, c.Alerts.Allowed)
-	}
-	if c.DefaultExceptions || c.AllowedEvents == nil {
-		c.AllowedEvents = slices.Concat(allowedEvents, c.AllowedEvents)
-	}
+	c.Alerts.Allowed = c.allowList(inherited.Alerts.Allowed, c.Alerts.Allowed)
+	c.AllowedEvents = c.allowList(inherited.AllowedEvents, c.AllowedEvents)
+	c.AllowedRestarts = c.allowList(inherited.AllowedRestarts, c.AllowedRestarts)
 	return c, nil
+}
+
+// allowList adds a file's list to the one before, unless the file has one and wants no defaults.
+func (c Config) allowList(inherited, own []string) []string {
+	if !c.DefaultExceptions && own != nil {
+		return own
+	}
+	return slices.Concat(inherited, own)
 }
 
 const largestFile = 4 << 20
@@ -107,6 +118,10 @@ func errorAt(node *yaml.Node, format string, args ...any) error {
 func decode(node *yaml.Node, into reflect.Value, key string) error {
 	if node.Kind == yaml.AliasNode {
 		node = node.Alias
+	}
+	if into.Kind() == reflect.Pointer {
+		into.Set(reflect.New(into.Type().Elem()))
+		into = into.Elem()
 	}
 	_, isDuration := into.Interface().(Duration)
 	_, isFault := into.Interface().(fault.Spec)

@@ -9,7 +9,7 @@ import (
 
 func TestProbesAndAllowancesInAFile(t *testing.T) {
 	c, err := Default().With("c.yaml", []byte("probe: {urls: {shop: 'https://shop.invalid/?key=hunter2'}}\nalerts: {allowed: [Mine]}\nbudgets: {backends: {shop: {fail: 9s}}}"))
-	if err != nil || len(c.Alerts.Allowed) != 3 || c.Budgets.ForBackend("shop") != (Budget{Warn: c.Budgets.Disruption.Warn, Fail: Duration{9 * time.Second}}) {
+	if err != nil || len(c.Alerts.Allowed) != len(Default().Alerts.Allowed)+1 || c.LimitsFor(Cluster{Plain: true}).Backend("shop", true).Budget != (Budget{Warn: Duration{time.Second}, Fail: Duration{9 * time.Second}}) {
 		t.Fatalf("%+v, %v", c, err)
 	}
 	again, err := Default().With("effective", c.Effective())

@@ -64,6 +64,8 @@ type Cause struct {
 	upcoming bool
 	// failed is set when a check fails over the cause, and not only warns.
 	failed bool
+	// accompanies is set when its symptom is one that is often a side effect.
+	accompanies bool
 	// blocks is set when the upgrade waits because of it, and not only suffers.
 	blocks bool
 }

@@ -68,7 +68,8 @@ func (d *diagnosis) addResults(results []check.Result) []orderedSet[*entry] {
 					continue
 				}
 				for _, cause := range d.explain(s) {
-					cause.failed = result.Outcome == check.Fail
+					cause.accompanies = accompanying
+					cause.failed = result.Outcome == check.Fail && !s.OnlyWarns
 					cause.blocks = d.last().Plan == nil && blocks(s, cause)
 					ofResult[i].add(add(cause))
 				}
@@ -104,6 +105,7 @@ func (d *diagnosis) view(s symptom.Symptom) View {
 
 // explain gives an unknown cause if a rule panics. The check's result stands.
 func (d *diagnosis) explain(s symptom.Symptom) []Cause {
+	s.OnlyWarns = false // the causes are the same either way
 	if causes, known := d.explained[s]; known {
 		return causes
 	}

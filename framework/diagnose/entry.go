@@ -46,6 +46,7 @@ func (e *entry) merge(other Cause) {
 	e.addLists(other)
 	e.blocks = e.blocks || other.blocks
 	e.failed = e.failed || other.failed
+	e.accompanies = e.accompanies && other.accompanies
 	e.Headline = cmp.Or(e.Headline, other.Headline)
 }
 
@@ -64,11 +65,15 @@ func (e *entry) cause() Cause {
 	return c
 }
 
+// isNoise is true of an alert, an event or restarts that only warn, and that no other cause covers.
+func (e *entry) isNoise() bool { return e.accompanies && !e.failed }
+
 // compareEntries puts the most important first.
 func compareEntries(a, b *entry) int {
 	return cmp.Or(
-		falseFirst(a.Healed, b.Healed),
 		falseFirst(!a.failed, !b.failed),
+		falseFirst(a.isNoise(), b.isNoise()),
+		falseFirst(a.Healed, b.Healed),
 		falseFirst(a.upcoming, b.upcoming),
 		falseFirst(!a.blocks, !b.blocks),
 		cmp.Compare(b.Code.Depth, a.Code.Depth),

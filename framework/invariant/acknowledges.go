@@ -2,12 +2,15 @@ package invariant
 
 import (
 	"fmt"
+	"time"
 
 	. "github.com/onsi/gomega"
 
 	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/kinds"
+	"github.com/upgradecheck/upgradecheck/internal/messages"
 	"github.com/upgradecheck/upgradecheck/internal/words"
+	"github.com/upgradecheck/upgradecheck/monitors/acknowledgement"
 )
 
 var acknowledges = check.Check{
@@ -47,7 +50,7 @@ func checkUnaccepted(t *check.T, u *check.Upgrade) {
 	// Some refusals lift by themselves, so one is not final while it is fresh and the recording goes on.
 	recordingGoesOn := u.Timeline.Header != nil && u.Timeline.Ended == ""
 	mayLift := recordingGoesOn && wait.Open && wait.Length() < budget.Warn.Duration
-	if refusals := u.Acknowledgement.Refusals; !mayLift {
+	if refusals := u.Acknowledgement.Refusals; !mayLift && !isLeftOver(refusals, budget.Warn.Duration) {
 		t.Must(wait).Expect(refusals).To(BeEmpty(), func() string {
 			last := refusals[len(refusals)-1].Condition
 			return fmt.Sprintf("the request for %s was refused and never accepted: %s=%s, reason %s", u.To, last.Type, last.Status, last.Reason)
@@ -71,4 +74,14 @@ func checkUnaccepted(t *check.T, u *check.Upgrade) {
 	default:
 		t.Undecided(", and then it was withdrawn or the recording ended")
 	}
+}
+
+// isLeftOver says whether the last refusal is only that of an upgrade just ended, and is young enough to lift.
+func isLeftOver(refusals []acknowledgement.Refusal, young time.Duration) bool {
+	if len(refusals) == 0 {
+		return false
+	}
+	latest := refusals[len(refusals)-1]
+	precondition, _ := messages.BlockingPrecondition(latest.Condition.Message)
+	return precondition.WillLift() && latest.Length() < young
 }

@@ -8,6 +8,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/upgradecheck/upgradecheck/framework/check"
+	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/ref"
 	"github.com/upgradecheck/upgradecheck/framework/symptom"
@@ -16,7 +17,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/monitors/noise"
 )
 
-// noAlertFires holds when no alert fires but the allowed ones. One of severity info only warns.
+// noAlertFires holds when no alert fires but the allowed ones. Most others only warn.
 var noAlertFires = check.Check{
 	Name:   "[sig-instrumentation] No unexpected alert fires during or after the upgrade",
 	Labels: []string{"alerts"},
@@ -47,13 +48,29 @@ func checkAlerts(t *check.T, u *check.Upgrade) {
 		if alert.Older {
 			what += ", as it did before the upgrade"
 		}
-		assert := t.Must
-		if alert.Severity == "info" {
-			assert = t.Should
+		assert := t.Should
+		if why := whyAlertFails(u, alert); why != "" {
+			assert = t.Must
+			what += why
 		}
 		assert(fires.During(last(charged))).Expect(allowed).To(ContainElement(alert.Name), "%s", what)
 	}
 	t.Passed("no alert fired but those allowed, and Watchdog did throughout")
+}
+
+// whyAlertFails is a clause for the message, or "" for an alert that only warns.
+func whyAlertFails(u *check.Upgrade, alert noise.Alert) string {
+	usual := alert.Severity == "info" || slices.Contains(config.OpenShift().UsualAlerts, alert.Name)
+	ended := !u.Finished.IsZero() || u.Stalled
+	switch {
+	case alert.Older:
+		return ""
+	case alert.Severity == "critical" && last(alert.Spans).Open && ended:
+		return "; it began in the upgrade, and still fires"
+	case u.Config.Strict && !usual:
+		return "; with --strict, an alert that begins in the upgrade fails"
+	}
+	return ""
 }
 
 // checkAlertEvidence is inconclusive unless Watchdog is known to have fired throughout. Prometheus keeps
@@ -76,6 +93,9 @@ func checkAlertEvidence(t *check.T, u *check.Upgrade) {
 		t.Inconclusive("%s has no Watchdog alert, so its silence shows nothing", source)
 	case len(silences) > 0:
 		tolerateOnSingleNode(t, u)
-		t.Inconclusive("Watchdog did not fire for %s from %s, so other alerts may have been missed", words.Duration(timeline.Total(silences)), words.Clock(silences[0].From))
+		what := fmt.Sprintf("Watchdog did not fire for %s from %s", words.Duration(timeline.Total(silences)), words.Clock(silences[0].From))
+		brief := longest(silences).Length() < config.OpenShift().WatchdogHole.Duration && last(silences).To.Before(u.Window.To)
+		t.Assume().Expect(brief && !u.Config.Strict).To(BeTrue(), "%s, so other alerts may have been missed", what)
+		t.Warn(what + ", as when Prometheus restarts with no storage")
 	}
 }

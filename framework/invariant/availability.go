@@ -58,33 +58,51 @@ func checkAvailability(t *check.T, u *check.Upgrade, b availability.Backend) {
 		return
 	}
 
-	budget := u.Config.Budgets.ForBackend(b.Name)
+	budget := u.Limits.Backend(b.Name, !b.Role.OfAPI())
 	outages := u.SortOutages(b)
 	timing := timeOutages(u, b, outages)
 	outage = outage.During(longest(u.Unexplained(outage, outages.Charged)))
+	source := "from " + budget.Source
 	t.Passed("%s", timing.What)
-	if u.Timeline.SingleNode && timing.Over(budget.Fail) {
-		t.Warn(timing.What+"; a single node has no second server", outage)
+	if ongoing := b.Ongoing(); ongoing.Open && u.Window.To.Sub(ongoing.To) < u.Config.Budgets.Settle.Duration {
+		awaitEnd(t, u, "it still is")
+	}
+	if budget.Fail.Duration == 0 {
+		t.Should(outage).Expect(timing.Over(budget.Warn)).To(BeFalse(), "%s; %s fails only an outage that does not end", timing.What, budget.Source)
 		return
 	}
-	t.Must(outage).Expect(timing).To(check.KeepLimit(budget.Fail))
+	if timing.Length > 0 {
+		t.Passed("%s, within the limit of %s %s", timing.What, words.Duration(budget.Fail.Duration), source)
+	}
+	certain := timing
+	certain.Length = max(0, timing.Length-timeline.Total(b.Doubtful))
+	if timing.Over(budget.Fail) && !certain.Over(budget.Fail) {
+		t.Inconclusive("%s; every address failed at once, and nothing shows whether the cluster or the runner's own network was down. --control-url tells them apart", timing.What)
+	}
+	t.Must(outage).Expect(timing).To(check.KeepLimit(budget.Fail).From(source))
 	atMost := timing.Length + timing.Unseen + lessFaults(u, b, outages.Undecided)
 	t.Assume(outage).Expect(atMost).To(BeNumerically("<", budget.Fail.Duration),
 		"%s; the recording ends before it could show whether the only API server was being replaced", timing.What)
-	t.Should(outage).Expect(timing).To(check.KeepWarningLevel(budget.Warn))
+	t.Should(outage).Expect(timing).To(check.KeepWarningLevel(budget.Warn).From("(the limit is " + words.Duration(budget.Fail.Duration) + ", " + source + ")"))
 }
 
-// finalOutage is one of a plain cluster's API that is known not to have ended, or else the zero span.
+// finalOutage is one that is known not to have ended, or else the zero span.
 func finalOutage(u *check.Upgrade, b availability.Backend) timeline.Span {
-	if b.Name != recording.KubeAPI || len(b.Outages) == 0 || !u.APILost() {
+	ongoing := b.Ongoing()
+	var lost bool
+	switch {
+	case u.Plain:
+		lost = b.Name == recording.KubeAPI && u.APILost()
+	case u.Finished.IsZero() && b.Name == recording.KubeAPI:
+		// With its API away, nothing shows whether the upgrade has stalled.
+		lost = u.Window.Open && ongoing.Length() >= u.Limits.PoolRound().Fail.Duration
+	default:
+		lost = u.Window.Open && u.Outlasts(ongoing)
+	}
+	if !lost {
 		return timeline.Span{}
 	}
-	last := b.Outages[len(b.Outages)-1].Span
-	// A server that has since refused our credentials does answer.
-	if len(b.Unknown) > 0 && b.Unknown[len(b.Unknown)-1].To.After(last.To) {
-		return timeline.Span{}
-	}
-	return last
+	return ongoing
 }
 
 func timeOutages(u *check.Upgrade, b availability.Backend, outages measure.SortedOutages) check.Timing {

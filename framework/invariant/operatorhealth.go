@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
-	. "github.com/onsi/gomega"
 	configv1 "github.com/openshift/api/config/v1"
 
 	"github.com/upgradecheck/upgradecheck/framework/check"
@@ -22,7 +20,6 @@ import (
 )
 
 // operatorStaysHealthy holds when an operator is never unavailable or Degraded beyond its exceptions.
-// Any other such time warns, and too much of it in all fails.
 func operatorStaysHealthy(o operators.Operator) check.Check {
 	return check.Check{
 		Name:   "[sig-cluster-lifecycle] clusteroperator/" + o.Name + " stays available and not degraded",
@@ -33,35 +30,18 @@ func operatorStaysHealthy(o operators.Operator) check.Check {
 
 func checkOperatorHealth(t *check.T, u *check.Upgrade, o operators.Operator) {
 	needUpgrade(t, u, kinds.ClusterOperator)
-	unhealthy := symptom.OperatorUnsettled.Of(ref.Operator(o.Name))
-	spans, what := unexceptedSpans(u, o)
-	var charged []symptom.Symptom
-	for _, span := range u.Unexplained(unhealthy, spans) {
-		charged = append(charged, unhealthy.During(span))
-	}
-	excuse := u.Excused(unhealthy, spans...)
-	timing := check.Timing{
-		What:   what + faultNote(excuse),
-		Length: timeline.Total(spans) - excuse.Length(),
-		Unseen: measure.UnseenChanges(u, kinds.ClusterOperator, u.Timeline.Operators.Series("", o.Name), healthChanged),
-	}
-	// A limit of zero fails any time at all, and not no time.
-	limit := config.Duration{Duration: max(u.Config.Budgets.Unhealthy.Duration, time.Nanosecond)}
-
-	t.Must(charged...).Expect(timing).To(check.KeepLimit(limit))
-	t.Should(charged...).Expect(charged).To(BeEmpty(), "%s", timing.What)
-
-	t.Passed("%s", timing.What)
-	t.Took(timeline.Total(spans))
-	// One that has not come back is no blip, even on a single node.
-	if !slices.ContainsFunc(charged, func(s symptom.Symptom) bool { return s.Open }) {
-		tolerateOnSingleNode(t, u)
+	unhealthy := unexceptedSpells(u, o)
+	unhealthy.unseen = measure.UnseenChanges(u, kinds.ClusterOperator, u.Timeline.Operators.Series("", o.Name), healthChanged)
+	unhealthy.check(t, u)
+	t.Took(timeline.Total(slices.Concat(unhealthy.spans, unhealthy.lenient)))
+	if i := slices.IndexFunc(o.Unhealthy, func(e operators.Episode) bool { return e.Open }); i >= 0 {
+		awaitEnd(t, u, fmt.Sprintf("%s is still %s=%s", o.Name, o.Unhealthy[i].Condition.Type, o.Unhealthy[i].Condition.Status))
 	}
 	needWholeHop(t, u)
 }
 
-// unexceptedSpans are the times in which an operator was unhealthy with no exception to cover that.
-func unexceptedSpans(u *check.Upgrade, o operators.Operator) (spans []timeline.Span, what string) {
+func unexceptedSpells(u *check.Upgrade, o operators.Operator) spells {
+	s := spells{about: symptom.OperatorUnsettled.Of(ref.Operator(o.Name))}
 	var complaints []string
 	for _, episode := range o.Unhealthy {
 		excepted, whyNot := isExcepted(o, episode, u.Config.Exceptions)
@@ -69,21 +49,27 @@ func unexceptedSpans(u *check.Upgrade, o operators.Operator) (spans []timeline.S
 			continue
 		}
 		c := episode.Condition
-		spans = append(spans, episode.Span)
 		complaints = append(complaints, fmt.Sprintf("%s=%s (%s) for %s%s", c.Type, c.Status, cmp.Or(c.Reason, "no reason"), words.Duration(episode.Length()), whyNot))
+		known, _ := isExcepted(o, episode, u.Limits.Spells().Lenient)
+		if known && !stretchOf(o, episode).Open {
+			s.lenient = append(s.lenient, episode.Span)
+		} else {
+			s.spans = append(s.spans, episode.Span)
+		}
 	}
-	if len(spans) > 0 {
-		return timeline.Merge(spans), fmt.Sprintf("%s was %s", o.Name, words.List(complaints))
+	if len(complaints) > 0 {
+		s.what = fmt.Sprintf("%s was %s", o.Name, words.List(complaints))
+		return s
 	}
-	what = o.Name + wording(u, " stayed available and not Degraded", " is available and not Degraded now")
+	s.what = o.Name + wording(u, " stayed available and not Degraded", " is available and not Degraded now")
 	if len(o.Unhealthy) > 0 {
-		what += ", but for " + words.Count(len(o.Unhealthy), "tolerated blip")
+		s.what += ", but for " + words.Count(len(o.Unhealthy), "tolerated blip")
 	}
-	return nil, what
+	return s
 }
 
-// isExcepted measures an episode with the ones that adjoin it, so that a changing reason buys no time.
-func isExcepted(o operators.Operator, episode operators.Episode, exceptions []config.Exception) (excepted bool, whyNot string) {
+// stretchOf is an episode with the ones that adjoin it, so that a changing reason buys no time.
+func stretchOf(o operators.Operator, episode operators.Episode) timeline.Span {
 	var sameCondition []timeline.Span
 	for _, other := range o.Unhealthy {
 		if other.Condition.Type == episode.Condition.Type {
@@ -91,7 +77,11 @@ func isExcepted(o operators.Operator, episode operators.Episode, exceptions []co
 		}
 	}
 	stretches := timeline.Merge(sameCondition)
-	stretch := stretches[slices.IndexFunc(stretches, func(s timeline.Span) bool { return s.Contains(episode.From) })]
+	return stretches[slices.IndexFunc(stretches, func(s timeline.Span) bool { return s.Contains(episode.From) })]
+}
+
+func isExcepted(o operators.Operator, episode operators.Episode, exceptions []config.Exception) (excepted bool, whyNot string) {
+	stretch := stretchOf(o, episode)
 	for _, e := range exceptions {
 		switch {
 		case !e.Matches(o.Name, string(episode.Condition.Type), episode.Condition.Reason):

@@ -40,7 +40,7 @@ func operatorFinishes(o operators.Operator) check.Check {
 func versionOf(o operators.Operator) string { return cmp.Or(o.Version, "no version") }
 
 func checkFinishedOperator(t *check.T, u *check.Upgrade, o operators.Operator) {
-	budget := u.Config.Budgets.ForOperator(o.Name)
+	budget := u.Limits.Operator(o.Name)
 	work := symptom.OperatorBehind.Of(ref.Operator(o.Name)).During(o.Work)
 	mayHaveBeenLate := o.StartUnseen && work.To.Sub(u.Accepted) >= budget.Fail.Duration
 	if mayHaveBeenLate && work.Length() < budget.Warn.Duration {
@@ -48,12 +48,12 @@ func checkFinishedOperator(t *check.T, u *check.Upgrade, o operators.Operator) {
 	}
 	what := fmt.Sprintf("%s reached %s in %s, after %s queued", o.Name, u.To, words.Duration(work.Length()), words.Duration(o.Queued.Length()))
 	timing := timeWait(t, u, work, kinds.ClusterOperator, what)
-	t.Must(work).Expect(timing).To(check.KeepLimit(budget.Fail))
+	t.Must(work).Expect(timing).To(check.KeepLimit(budget.Fail).From("from " + budget.Source))
 	t.Should(work).Expect(timing).To(check.KeepWarningLevel(budget.Warn))
 }
 
 func checkUnfinishedOperator(t *check.T, u *check.Upgrade, o operators.Operator) {
-	budget := u.Config.Budgets.ForOperator(o.Name)
+	budget := u.Limits.Operator(o.Name)
 	work := symptom.OperatorBehind.Of(ref.Operator(o.Name)).During(o.Work)
 
 	leftBehind := work.During(timeline.Span{From: timeline.Earliest(o.Work.From, u.Completed), To: u.Window.To, Open: true})
@@ -70,7 +70,7 @@ func checkUnfinishedOperator(t *check.T, u *check.Upgrade, o operators.Operator)
 	}
 	what := fmt.Sprintf("%s reports %s after %s of work on %s", o.Name, versionOf(o), words.Duration(work.Length()), u.To)
 	timing := timeWait(t, u, work, kinds.ClusterOperator, what)
-	t.Must(work).Expect(timing).To(check.KeepLimit(budget.Fail))
+	t.Must(work).Expect(timing).To(check.KeepLimit(budget.Fail).From("from " + budget.Source))
 	t.Must(work).Expect(u.Stalled).To(BeFalse(), "%s, and the upgrade has stalled", what)
 	t.Should(work).Expect(timing).To(check.KeepWarningLevel(budget.Warn))
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/ref"
 	"github.com/upgradecheck/upgradecheck/framework/symptom"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/internal/words"
+	"github.com/upgradecheck/upgradecheck/monitors/release"
 )
 
 // wouldAccept holds when no upgrade is under way and no precondition would refuse one.
@@ -32,11 +34,16 @@ func checkPreconditions(t *check.T, u *check.Upgrade) {
 	current := cv.Status.History[0]
 	t.Must(refused).Expect(current.State).To(Equal(configv1.CompletedUpdate), "the cluster is still moving to %s", cmp.Or(current.Version, current.Image))
 
-	from, fromErr := semver.Parse(cv.Status.Desired.Version)
-	to, toErr := semver.Parse(u.Plan.Target)
-	sameMinor := from.Major == to.Major && from.Minor == to.Minor
-	patch := fromErr == nil && toErr == nil && sameMinor
+	if failure, failing := release.FailingAt(u.Timeline, u.Timeline.End); failing && release.AboutManifest(failure.Condition) {
+		fails := symptom.ReleaseFails.Of(ref.Version()).During(failure.Span)
+		t.Must(fails).Expect(failsForGood(u, failure)).To(BeFalse(), "ClusterVersion is Failing: %s", words.Excerpt(failure.Condition.Message))
+	}
+	if why := release.Refusal(cv, u.Plan.Target); !t.Must(refused).Expect(why).To(BeEmpty(), "%s", why) {
+		return
+	}
 
+	from, _ := semver.Parse(cv.Status.Desired.Version)
+	patch := release.SameMinor(cv.Status.Desired.Version, u.Plan.Target)
 	overridden := slices.ContainsFunc(cv.Spec.Overrides, func(o configv1.ComponentOverride) bool { return o.Unmanaged })
 	// From 4.22 overrides no longer block a patch update.
 	if patch && (from.Major > 4 || from.Minor >= 22) {

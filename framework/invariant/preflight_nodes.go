@@ -12,7 +12,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/monitors/drain"
 )
 
-// nodesAreUsable holds when every node is ready and uncordoned. A cordon only warns while the node's pool has room to update other nodes.
+// nodesAreUsable holds when every node is ready and uncordoned. A cordon only warns where no pool is to update the node.
 var nodesAreUsable = check.Check{
 	Name:   "[preflight] Nodes are ready and not cordoned",
 	Labels: []string{"preflight", "node"},
@@ -22,10 +22,6 @@ var nodesAreUsable = check.Check{
 func checkNodesBefore(t *check.T, u *check.Upgrade) {
 	t.Needs(kinds.Node)
 	recorded := u.Timeline
-	starved := map[string]bool{}
-	for _, pool := range timeline.At(recorded.End, recorded.Pools.In("")) {
-		starved[pool.Name] = len(drain.Starved(recorded, pool, recorded.End)) > 0
-	}
 	poolOf := drain.PoolFinder(recorded, recorded.End)
 	all := timeline.At(recorded.End, recorded.Nodes.In(""))
 	for _, node := range all {
@@ -38,9 +34,9 @@ func checkNodesBefore(t *check.T, u *check.Upgrade) {
 			if !t.Must(unready).Expect(timeline.NodeUnready(node)).To(BeFalse(), "%s is not ready", node.Name) {
 				return
 			}
-			if pool := poolOf(node); pool != nil && starved[pool.Name] {
+			if pool := poolOf(node); pool != nil && !pool.Spec.Paused {
 				noRoom := symptom.PoolStarved.Of(ref.Pool(pool.Name)).During(now(u))
-				t.Must(noRoom).Expect(drain.Sidelined(node)).To(BeFalse(), "%s is cordoned or under pressure, which leaves pool %s no room to update", node.Name, pool.Name)
+				t.Must(noRoom).Expect(drain.Sidelined(node)).To(BeFalse(), "%s is cordoned or under pressure, so pool %s would never finish", node.Name, pool.Name)
 				return
 			}
 			t.Should().Expect(drain.Sidelined(node)).To(BeFalse(), "%s is cordoned or under pressure", node.Name)

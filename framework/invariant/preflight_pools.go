@@ -20,11 +20,13 @@ var poolsWork = check.Check{
 		for _, pool := range timeline.At(u.Timeline.End, u.Timeline.Pools.In("")) {
 			behind := symptom.PoolBehind.Of(ref.Pool(pool.Name)).During(now(u))
 			t.Must(behind).Expect(drain.Degraded(pool)).To(BeFalse(), "pool %s is Degraded", pool.Name)
+			t.Must(behind).Expect(drain.MaxUnavailableIsInvalid(pool)).To(BeFalse(), "the maxUnavailable of pool %s is invalid, so no node would start", pool.Name)
 			if drain.Required(pool) {
 				t.Must(behind).Expect(drain.Paused(pool)).To(BeFalse(), "pool %s is paused, and an upgrade waits for it", pool.Name)
 			}
 			t.Should(behind).Expect(drain.Paused(pool)).To(BeFalse(), "pool %s is paused, and would stay on the old release", pool.Name)
 		}
+		checkEveryNodeHasAPool(t, u)
 		t.Passed("no pool is paused or Degraded")
 	},
 }

@@ -2,7 +2,6 @@ package invariant
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	. "github.com/onsi/gomega"
@@ -54,11 +53,13 @@ func checkNodeReadiness(t *check.T, u *check.Upgrade, node drain.Node) {
 
 	var configs []string
 	for _, span := range u.Unexplained(unready, node.Reboots) {
-		// A superseded hop may still take the node to its own config first.
 		config := drain.Annotation(series.At(span.From), "desiredConfig")
-		again := len(configs) > 0 && (!u.Supersedes || slices.Contains(configs, config))
+		t.Must(unready.During(span)).Expect(configs).NotTo(ContainElement(config), "%s, after it had already gone unready once", what(span))
+		// An operator's own MachineConfig can render a second config. A superseded hop is sure to have one.
+		if !u.Supersedes {
+			t.Should(unready.During(span)).Expect(configs).To(BeEmpty(), "%s, for a second config in one upgrade", what(span))
+		}
 		configs = append(configs, config)
-		t.Must(unready.During(span)).Expect(again).To(BeFalse(), "%s, after it had already gone unready once", what(span))
 		if u.Stalled || u.CommandSucceeded() {
 			t.Must(unready.During(span)).Expect(span.Open).To(BeFalse(), "%s, and did not come back from its update", what(span))
 		}

@@ -30,6 +30,7 @@ var all = []*Kind{
 	ValidatingWebhookConfiguration,
 	MutatingWebhookConfiguration,
 	ResourceQuota,
+	MachineConfigNode,
 }
 
 // Object is a typed API object of one of the kinds.

@@ -30,7 +30,7 @@ var monitors = []monitor{
 	{kinds.ClusterVersion.Kind, measureRequest},
 	{kinds.ClusterOperator.Kind, measureOperators},
 	{"availability", measureBackends},
-	{kinds.Node.Kind, func(u *Upgrade) { u.Nodes = drain.Nodes(u.Timeline, u.Applying()) }},
+	{kinds.Node.Kind, measureNodes},
 	{kinds.MachineConfigPool.Kind, func(u *Upgrade) { u.Pools = drain.Pools(u.Timeline, u.Hop) }},
 	{kinds.Pod.Kind, measurePods},
 	{kinds.Event.Kind, measureEvents},
@@ -54,6 +54,7 @@ func Upgrades(t *timeline.Timeline, c config.Config) (upgrades []*Upgrade) {
 	for i, hop := range hops {
 		u := &Upgrade{Hop: hop, Index: i, None: hop.Requested.IsZero(), Broken: maps.Clone(broken), Timeline: t, Config: c, allFaults: faults}
 		u.Plain = t.Plain()
+		u.Limits = limitsOf(t, c, hop.To.Version)
 		// These stand for the checks if there turns out to be nothing to judge them by.
 		u.Backends = availability.Unprobed(recording.Endpoint{Name: recording.KubeAPI})
 		for _, m := range monitors {
@@ -131,9 +132,15 @@ func measureBackends(u *Upgrade) {
 	}
 }
 
+func measureNodes(u *Upgrade) {
+	u.Nodes = drain.Nodes(u.Timeline, u.Applying())
+	measureMasterUpdates(u)
+}
+
 func measurePods(u *Upgrade) {
 	u.Canaries = canaries.Measure(u.Timeline, u.Window)
-	u.Restarts = noise.Restarts(u.Timeline, u.Window)
+	u.Restarts = noise.Restarts(u.Timeline, u.Window, u.Config.AllowedRestarts)
+	u.Loops = noise.Loops(u.Timeline, u.Window)
 }
 
 func measureEvents(u *Upgrade) {

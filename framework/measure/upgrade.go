@@ -29,6 +29,8 @@ type Upgrade struct {
 
 	Timeline *timeline.Timeline
 	Config   config.Config
+	// Limits are the budgets that depend on the cluster.
+	Limits config.Limits
 
 	Kubernetes
 
@@ -39,6 +41,7 @@ type Upgrade struct {
 	Pools             []drain.Pool
 	Canaries          canaries.Measurement
 	Restarts, Repeats []noise.Repetition
+	Loops             []noise.Loop
 	Alerts            []noise.Alert
 	// AlertsUnknown are the times in which Watchdog was not seen to fire.
 	AlertsUnknown []timeline.Span
@@ -63,7 +66,8 @@ type Upgrade struct {
 	Broken map[string]string
 
 	// allFaults include those of other hops, whose effects may reach into this one.
-	allFaults []fault.Measured
+	allFaults     []fault.Measured
+	masterUpdates []timeline.Span
 }
 
 // Plan is what is known of an upgrade before it begins.
@@ -76,7 +80,7 @@ type Plan struct {
 
 // Planned is the upgrade that would begin at the end of a timeline.
 func Planned(t *timeline.Timeline, c config.Config, plan Plan) *Upgrade {
-	return &Upgrade{Plan: &plan, Timeline: t, Config: c}
+	return &Upgrade{Plan: &plan, Timeline: t, Config: c, Limits: limitsOf(t, c, plan.Target)}
 }
 
 // Over says whether there is nothing more to wait for.

@@ -58,6 +58,9 @@ const (
 	RoleControl Role = "control"
 )
 
+// OfAPI says whether requests go to the API server's address.
+func (r Role) OfAPI() bool { return r == "" || r == RoleAPI }
+
 // Endpoint looks one up by its name. That of kube-api has no role.
 func (h *Header) Endpoint(name string) Endpoint {
 	if i := slices.IndexFunc(h.Endpoints, func(e Endpoint) bool { return e.Name == name }); i >= 0 {

@@ -74,8 +74,11 @@ func (s *session) round(ctx context.Context) recording.EndReason {
 	s.narrator.refresh(u)
 	// A problem may heal and take its pods with it, so their logs are read now.
 	s.recordLogs(ctx, established)
-	reason := s.reasonToEnd(u, injecting)
-	if reason == "" && s.FailFast && s.failsSelectedCheck(u, results) {
+	selected := s.selectedResults(u, results)
+	awaited := slices.ContainsFunc(selected, func(r check.Result) bool { return r.Awaited })
+	failed := slices.ContainsFunc(selected, func(r check.Result) bool { return r.Outcome == check.Fail })
+	reason := s.reasonToEnd(u, injecting || awaited)
+	if reason == "" && s.FailFast && failed {
 		s.narrator.say(s.timeline.End, "ending at the first failed check (--fail-fast)")
 		return recording.EndFailFast
 	}
@@ -98,12 +101,13 @@ func (s *session) awaitTriggers(ctx context.Context, pause time.Duration) {
 	<-ctx.Done()
 }
 
-func (s *session) reasonToEnd(u *measure.Upgrade, injecting bool) recording.EndReason {
+// reasonToEnd is told whether a fault or a check has yet to end.
+func (s *session) reasonToEnd(u *measure.Upgrade, busy bool) recording.EndReason {
 	wait := u.Acknowledgement.Wait
 	command := s.timeline.Command
 	commandRuns := s.commandRuns()
 	switch {
-	case u.Over() && (injecting || u.Recovering() || commandRuns || s.awaitsAlerts(u)):
+	case u.Over() && (busy || u.Recovering() || commandRuns || s.awaitsAlerts(u)):
 	case u.Over():
 		return recording.EndFinished
 	case commandRuns && (!u.Silent || !s.StallEndsCommand):
@@ -148,10 +152,15 @@ func (s *session) awaitsAlerts(u *measure.Upgrade) bool {
 	return source != nil && source.Absent == "" && s.hopsLeft == 0 && !u.Finished.IsZero() && !u.Settling.Open && s.timeline.End.Sub(u.Settling.To) < s.Config.Alerts.After.Duration
 }
 
-func (s *session) failsSelectedCheck(u *measure.Upgrade, results []check.Result) bool {
+func (s *session) selectedResults(u *measure.Upgrade, results []check.Result) (kept []check.Result) {
 	selected := map[string]bool{}
 	for _, c := range s.selected.For(u) {
 		selected[c.Name] = true
 	}
-	return slices.ContainsFunc(results, func(r check.Result) bool { return r.Outcome == check.Fail && selected[r.Name] })
+	for _, result := range results {
+		if selected[result.Name] {
+			kept = append(kept, result)
+		}
+	}
+	return kept
 }

@@ -17,7 +17,7 @@ func RecordedConfig(t *timeline.Timeline) (config.Config, error) {
 	if t.Header == nil {
 		return config.Default(), nil
 	}
-	return config.Default().With("the recording's config", t.Header.Config)
+	return config.Recorded(t.Header.Config)
 }
 
 // Judge runs the selected specs over a recording, and diagnoses what they find.

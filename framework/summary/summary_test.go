@@ -69,7 +69,7 @@ func TestBudgetsLoadAndHostileNamesStayText(t *testing.T) {
 		t.Fatal(err)
 	}
 	c, err := config.Default().With("budgets", budgets.Bytes())
-	if got := c.Budgets.ForOperator(name); err != nil || got.Warn.Duration != 30*time.Second || got.Fail.Duration != time.Minute {
+	if got := c.LimitsFor(config.Cluster{}).Operator(name); err != nil || got.Warn.Duration != 30*time.Second || got.Fail.Duration != time.Minute {
 		t.Errorf("%+v (%v) from\n%s", got, err, &budgets)
 	}
 	if !strings.Contains(markdown.String(), `a: b \| \<img\> |`) || strings.Contains(text.String(), "\x1b") {

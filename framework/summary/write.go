@@ -139,12 +139,12 @@ func (s *Summary) WriteBudgets(w io.Writer) error {
 		worst[backend] = Spread{Samples: max(w.Samples, d.Samples), P95: max(w.P95, d.P95), Max: max(w.Max, d.Max)}
 	}
 	// A history with no outage is no reason to fail on the first lost sample.
-	line("disruption", worst[recording.KubeAPI], config.Default().Budgets.Disruption)
+	line("disruption", worst[recording.KubeAPI], config.OpenShift().Plain.APIs)
 	if delete(worst, recording.KubeAPI); len(worst) > 0 {
 		text += "  backends:\n"
 	}
 	for _, backend := range slices.Sorted(maps.Keys(worst)) {
-		line("  "+strconv.Quote(backend), worst[backend], config.Default().Budgets.Disruption)
+		line("  "+strconv.Quote(backend), worst[backend], config.OpenShift().Plain.APIs)
 	}
 	text += "  operators:\n"
 	for _, o := range slices.SortedFunc(slices.Values(s.Operators), func(a, b Spread) int { return strings.Compare(a.Name, b.Name) }) {

@@ -7,6 +7,8 @@ var (
 	RequestRefused    = &Kind{Name: "RequestRefused", Effect: Blocks}
 	UpgradeUnfinished = &Kind{Name: "UpgradeUnfinished", Effect: Blocks}
 	UpgradeSlow       = &Kind{Name: "UpgradeSlow", Effect: Blocks}
+	// ReleaseFails is that ClusterVersion is Failing over a manifest or a workload of its release.
+	ReleaseFails = &Kind{Name: "ReleaseFails", Effect: Blocks}
 	// NoLeader is that no cluster-version operator leads after a fault.
 	NoLeader = &Kind{Name: "NoLeader", Effect: Blocks}
 	// CommandFails is about the upgrade command.
@@ -32,6 +34,7 @@ var (
 	NodeUnready     = &Kind{Name: "NodeUnready", Effect: Harms}
 	// NodeLeftDown is that a node of a plain cluster is unready in the end, or its kubelet silent.
 	NodeLeftDown     = &Kind{Name: "NodeLeftDown", Effect: BlocksIfNew}
+	NodeInNoPool     = &Kind{Name: "NodeInNoPool", Effect: Harms}
 	NodeLeftCordoned = &Kind{Name: "NodeLeftCordoned", Effect: Blocks}
 )
 

@@ -16,6 +16,8 @@ type Symptom struct {
 	timeline.Span
 	// Hop is the index of the upgrade that a check saw it in.
 	Hop int
+	// OnlyWarns is set if the assertion that reported it does not fail its check.
+	OnlyWarns bool
 }
 
 // Kind is a kind of symptom. Kinds are compared by their address.

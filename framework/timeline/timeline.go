@@ -62,6 +62,8 @@ type Timeline struct {
 	Hosted bool
 	// SingleNode clusters lose their API whenever its only server restarts.
 	SingleNode bool
+	// Platform and Topology are as Infrastructure has them, or "".
+	Platform, Topology string
 
 	turns        Store[configv1.ClusterOperator]
 	versions     Store[configv1.ClusterVersion]
@@ -204,6 +206,10 @@ func (t *Timeline) addObject(object kinds.Object, deleted bool) {
 	case *configv1.Infrastructure:
 		t.SingleNode = o.Status.ControlPlaneTopology == configv1.SingleReplicaTopologyMode
 		t.Hosted = o.Status.ControlPlaneTopology == configv1.ExternalTopologyMode
+		t.Topology = string(o.Status.ControlPlaneTopology)
+		if o.Status.PlatformStatus != nil {
+			t.Platform = string(o.Status.PlatformStatus.Type)
+		}
 	case *mcfgv1.MachineConfigPool:
 		put(&t.Pools, o, o, t.End, deleted)
 	case *corev1.Node:

@@ -25,6 +25,14 @@ func sameState(a, b *configv1.ClusterOperator) bool {
 	})
 }
 
+// VersionTurns is ClusterVersion's history without the changes that are only to its count of manifests, which are most.
+func (t *Timeline) VersionTurns() *Series[configv1.ClusterVersion] {
+	if t.Snapshot() {
+		return t.Version()
+	}
+	return t.versionTurns.Series("", "version")
+}
+
 // addVersion leaves out of the turns a change that is only to the message of Progressing.
 func (t *Timeline) addVersion(cv *configv1.ClusterVersion, deleted bool) {
 	put(&t.versions, cv, cv, t.End, deleted)

@@ -24,6 +24,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/internal/words"
 	"github.com/upgradecheck/upgradecheck/monitors/acknowledgement"
+	"github.com/upgradecheck/upgradecheck/monitors/release"
 )
 
 // Target is what the user asked for: a version or an image.
@@ -101,6 +102,11 @@ func Prepare(ctx context.Context, c *cluster.Cluster, target Target) (*Request, 
 		}
 	}
 	return r, err
+}
+
+// CanBeReversed is false if the cluster-version operator is known never to take the way back: unforced, to another minor version.
+func (r *Request) CanBeReversed() bool {
+	return r.Update.Force || r.version == "" || release.SameMinor(r.From.Version, r.version)
 }
 
 func desired(cv *configv1.ClusterVersion) timeline.Release {

@@ -71,22 +71,55 @@ var unverified = regexp.MustCompile(`cannot be verified|unable to verify|valid s
 // Unverified tells a missing signature from a failed pull. The two share one reason.
 func Unverified(message string) bool { return unverified.MatchString(message) }
 
-// Precondition is the first that a refusal names.
-type Precondition struct {
-	Name, Reason string
-	// Upgradeable is set if the refusal rests on Upgradeable=False, among others.
-	Upgradeable bool
+var (
+	applyError  = regexp.MustCompile(`error running apply for (\w+) \\?"(?:([\w.-]+)/)?([\w.:-]+)\\?" \(\d+ of \d+\): (.*?)(?:" logger=.*)?\s*$`)
+	updateError = regexp.MustCompile(`Update error \d+ of \d+: \w+ Could not update (\w+) "(?:([\w.-]+)/)?([\w.:-]+)".*? \(\*?[\w.]+: (.*)\)\s*$`)
+)
+
+// ApplyError reads the line of the log that has the API server's own words about a manifest.
+func ApplyError(line string) (_ Manifest, answer string, found bool) {
+	match := applyError.FindStringSubmatch(line)
+	if match == nil {
+		match = updateError.FindStringSubmatch(line)
+	}
+	if match == nil {
+		return Manifest{}, "", false
+	}
+	return Manifest{Kind: match[1], Namespace: match[2], Name: match[3]}, strings.ReplaceAll(match[4], `\"`, `"`), true
+}
+
+// Precondition is one that a refusal names.
+type Precondition struct{ Name, Reason, Text string }
+
+// Upgradeable says whether it rests on Upgradeable=False.
+func (p Precondition) Upgradeable() bool { return p.Name == "ClusterVersionUpgradeable" }
+
+// WillLift says whether it is left over from the upgrade before.
+func (p Precondition) WillLift() bool { return p.Reason == "UpdateInProgress" }
+
+// blocks is false of those that only warn, which a refusal lists too.
+func (p Precondition) blocks() bool {
+	return p.Name != "ClusterVersionRecommendedUpdate" && !p.WillLift()
 }
 
 var failedPrecondition = regexp.MustCompile(`Precondition "(\w+)" failed because of "(\w+)"`)
 
-// FailedPrecondition reads a refusal.
-func FailedPrecondition(message string) (Precondition, bool) {
-	match := failedPrecondition.FindStringSubmatch(message)
-	if match == nil {
+// BlockingPrecondition reads a refusal, and returns the first precondition that stands in the way, or else the first of all.
+func BlockingPrecondition(message string) (Precondition, bool) {
+	var all []Precondition
+	texts := failedPrecondition.Split(message, -1)
+	for i, match := range failedPrecondition.FindAllStringSubmatch(message, -1) {
+		all = append(all, Precondition{Name: match[1], Reason: match[2], Text: strings.Trim(texts[i+1], ":* \n")})
+	}
+	if len(all) == 0 {
 		return Precondition{}, false
 	}
-	return Precondition{Name: match[1], Reason: match[2], Upgradeable: strings.Contains(message, "ClusterVersionUpgradeable")}, true
+	for _, matters := range []func(Precondition) bool{Precondition.blocks, Precondition.WillLift} {
+		if i := slices.IndexFunc(all, matters); i >= 0 {
+			return all[i], true
+		}
+	}
+	return all[0], true
 }
 
 // NamesRelease says whether the message of ReleaseAccepted is about a release. The image decides, if there is one.

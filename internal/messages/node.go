@@ -27,3 +27,6 @@ var ownFlags = regexp.MustCompile(`(?i)feature[ -]?gate|\bflag\b`)
 
 // AboutOwnFlags says whether a component complains of its flags, which no other component can be the reason for.
 func AboutOwnFlags(message string) bool { return ownFlags.MatchString(message) }
+
+// LivenessFailed tells a kubelet's event about a liveness probe from one about a readiness probe.
+func LivenessFailed(message string) bool { return strings.HasPrefix(message, "Liveness probe") }

@@ -28,6 +28,11 @@ func pending(line string) (pods []string) {
 	return pods
 }
 
+func applied(line string) string {
+	manifest, answer, _ := ApplyError(line)
+	return fmt.Sprintf("%v %s", manifest, answer)
+}
+
 func refusesDB(line string) bool { return EvictionRefused(line, "db-0") }
 
 func loggedAt(line string) string {
@@ -71,9 +76,20 @@ var realLines = []struct {
 		[]reading{reads(MultiArch, "false")}},
 	{"cluster-version operator", "4.20", "Multiple precondition checks failed:\n" +
 		`* Precondition "ClusterVersionUpgradeable" failed because of "UpdateInProgress": An update is already in progress and the details are in the Progressing condition`,
-		[]reading{finds(FailedPrecondition, "{ClusterVersionUpgradeable UpdateInProgress true}")}},
-	{"cluster-version operator", "4.20", `Precondition "ClusterVersionRecommendedUpdate" failed because of "NoChannel": Configured channel is unset`,
-		[]reading{finds(FailedPrecondition, "{ClusterVersionRecommendedUpdate NoChannel false}")}},
+		[]reading{finds(BlockingPrecondition, "{ClusterVersionUpgradeable UpdateInProgress An update is already in progress and the details are in the Progressing condition}")}},
+	{"cluster-version operator", "4.20", "Multiple precondition checks failed:\n" +
+		`* Precondition "ClusterVersionRecommendedUpdate" failed because of "NoChannel": Configured channel is unset` + "\n" +
+		`* Precondition "ClusterVersionRollback" failed because of "LowDesiredVersion": 4.21.0 is less than the current target 4.22.0`,
+		[]reading{finds(BlockingPrecondition, "{ClusterVersionRollback LowDesiredVersion 4.21.0 is less than the current target 4.22.0}")}},
+	{"cluster-version operator", "4.20", `E1229 10:54:07.885820     180 task.go:128] "Unhandled Error" err="error running apply for configmap \"shop/a\" (15 of 25): configmaps \"a\" is forbidden: frozen" logger="UnhandledError"`,
+		[]reading{reads(applied, `{configmap shop a} configmaps "a" is forbidden: frozen`)}},
+	{"cluster-version operator", "4.20", `I1229 10:54:20.887963     180 sync_worker.go:1213] Update error 15 of 25: UpdatePayloadResourceForbidden Could not update configmap "shop/a" (15 of 25): the server has forbidden updates to this resource (*errors.StatusError: configmaps "a" is forbidden: frozen)`,
+		[]reading{reads(applied, `{configmap shop a} configmaps "a" is forbidden: frozen`)}},
+
+	{"Go", "1.26", "dial tcp: lookup api.example.com: i/o timeout", []reading{reads(ResolverFailed, "true"), reads(HostAnswered, "false")}},
+	{"Go", "1.26", "dial tcp: lookup api.example.com on 192.0.2.1:53: read udp 192.0.2.1:53: read: connection refused", []reading{reads(ResolverFailed, "true"), reads(HostAnswered, "false")}},
+	{"Go", "1.26", "dial tcp: lookup api.example.com on 192.0.2.1:53: no such host", []reading{reads(ResolverFailed, "false")}},
+	{"Go", "1.26", "dial tcp 192.0.2.5:6443: connect: connection refused", []reading{reads(ResolverFailed, "false"), reads(HostAnswered, "true")}},
 
 	{"machine-config daemon", "4.6", `failed to drain node (5 tries): timed out waiting for the condition: error when evicting pod "db-0": global timeout reached: 1m30s`,
 		[]reading{reads(DrainFailed, "true"), reads(DrainFailedFiveTimes, "true"), reads(refusesDB, "false"), reads(pending, "[/db-0 node= evicted=false]")}},

@@ -8,6 +8,7 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/internal/messages"
 )
 
 const (
@@ -30,6 +31,8 @@ type Backend struct {
 	Unseen time.Duration
 	// Unknown is the part of that in which samples were taken, but said nothing of the backend.
 	Unknown []timeline.Span
+	// Doubtful are the parts of the outages in which every address failed, and nothing shows whose network was down.
+	Doubtful []timeline.Span
 	// Unusable is the latest reason for which a sample could not be used.
 	Unusable         string
 	Samples, Retried int
@@ -46,7 +49,7 @@ func Measure(t *timeline.Timeline, window timeline.Span) (backends []Backend) {
 	if t.Header == nil {
 		return nil
 	}
-	ownOutages := runnerOutages(t)
+	own := ownOutages(t)
 	for _, id := range t.Header.Probes {
 		b := Backend{Backend: id, Role: t.Header.Endpoint(id.Name).Role, Unseen: window.Length()}
 		// What has never answered may just be out of our reach. kube-api has, or there would be no recording.
@@ -56,13 +59,13 @@ func Measure(t *timeline.Timeline, window timeline.Span) (backends []Backend) {
 			span, during := (timeline.Span{From: run.From, To: run.To}).Clip(window)
 			switch {
 			case !during:
-			case run.Result == recording.ProbeUnknown || !reached:
+			case run.Result == recording.ProbeUnknown || !reached || (b.Role != recording.RoleControl && messages.ResolverFailed(run.Error)):
 				b.Unusable = run.Error
 				b.Unknown = append(b.Unknown, span)
 			case run.Result == recording.ProbeUp || b.Role == recording.RoleControl:
 				b.add(run, span)
 			default:
-				b.addFailures(run, span, ownOutages)
+				b.addFailures(run, span, own)
 			}
 		}
 		backends = append(backends, b)
@@ -91,38 +94,41 @@ func Unprobed(e recording.Endpoint) (backends []Backend) {
 	return backends
 }
 
-// runnerOutages are those of the control. Each may have begun just after the last good sample.
-func runnerOutages(t *timeline.Timeline) (spans []timeline.Span) {
-	for _, id := range t.Header.Probes {
-		control, reached := t.Header.Endpoint(id.Name), false
-		if control.Role != recording.RoleControl {
-			continue
-		}
-		for _, run := range t.Probes[id] {
-			if reached = reached || run.Result == recording.ProbeUp; reached && run.Result == recording.ProbeDown {
-				spans = append(spans, timeline.Span{From: run.From.Add(-control.Interval()), To: run.To.Add(control.Interval())})
-			}
-		}
-	}
-	return timeline.Merge(spans)
-}
-
-// addFailures leaves unseen the part of a failed run that fell in an outage of the runner's own network.
-func (b *Backend) addFailures(run recording.Probe, span timeline.Span, own []timeline.Span) {
-	own = slices.Clone(own)
-	for i := range own {
+// addFailures leaves unseen the parts of a failed run that fell in an outage of the runner's own network.
+func (b *Backend) addFailures(run recording.Probe, span timeline.Span, own []ownOutage) {
+	var unseen []timeline.Span
+	for _, outage := range own {
 		if b.Connection == "reused" {
-			own[i].To = own[i].To.Add(staleConnection)
+			outage.To = outage.To.Add(staleConnection)
+		}
+		shared, overlaps := span.Clip(outage.Span)
+		switch {
+		case !overlaps || shared.Length() == 0:
+		case outage.doubtful:
+			b.Doubtful = append(b.Doubtful, shared)
+		default:
+			b.Unusable = outage.why
+			unseen = append(unseen, shared)
 		}
 	}
-	parts := span.Without(own)
-	if timeline.Total(parts) < span.Length() {
-		b.Unusable = "the control URL did not answer either, so the runner's own network was down"
-	}
-	for _, part := range parts {
+	b.Unknown = append(b.Unknown, timeline.Merge(unseen)...)
+	for _, part := range span.Without(unseen) {
 		b.add(run, part)
 		run.Retried = 0
 	}
+}
+
+// Ongoing is the outage that has not been seen to end, or else the zero span.
+func (b Backend) Ongoing() timeline.Span {
+	if len(b.Outages) == 0 {
+		return timeline.Span{}
+	}
+	last := b.Outages[len(b.Outages)-1].Span
+	// A server that has since refused our credentials does answer.
+	if !last.Open || (len(b.Unknown) > 0 && b.Unknown[len(b.Unknown)-1].To.After(last.To)) {
+		return timeline.Span{}
+	}
+	return last
 }
 
 func (b *Backend) add(run recording.Probe, span timeline.Span) {

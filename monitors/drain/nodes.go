@@ -10,6 +10,7 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/internal/messages"
 )
 
 // Annotation reads one of the machine-config operator's annotations by its short name.
@@ -39,6 +40,12 @@ func Draining(node *corev1.Node) bool {
 	return Updating(node) && node.Spec.Unschedulable && !timeline.NodeUnready(node)
 }
 
+// MarkOutlivesDrain says whether a node is still marked as having failed to drain, although its drain has ended.
+func MarkOutlivesDrain(node *corev1.Node) bool {
+	marked := Annotation(node, "state") == "Degraded" && messages.DrainFailed(Annotation(node, "reason"))
+	return marked && Annotation(node, "desiredDrain") != "" && !Draining(node)
+}
+
 // Node is one node in one window.
 type Node struct {
 	Name    string
@@ -48,6 +55,8 @@ type Node struct {
 	Reboots []timeline.Span
 	// Lapses are its other times unready.
 	Lapses []timeline.Span
+	// MasterUpdates are its times being updated, if it is of the control plane.
+	MasterUpdates []timeline.Span
 }
 
 // Nodes measures every node.
@@ -74,6 +83,9 @@ func Nodes(t *timeline.Timeline, window timeline.Span) []Node {
 			default:
 				node.Lapses = append(node.Lapses, span)
 			}
+		}
+		if latest := series.Changes[len(series.Changes)-1].Object; node.Managed && timeline.ControlPlane(latest) {
+			node.MasterUpdates = timeline.Within(window, series.Spans(window.To, Updating))
 		}
 		nodes = append(nodes, node)
 	}

@@ -5,11 +5,10 @@ import (
 
 	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/internal/messages"
 )
 
 // Pool is one machine config pool in one hop.
@@ -49,10 +48,25 @@ func Pools(t *timeline.Timeline, hop timeline.Hop) []Pool {
 		if !pool.Work.From.IsZero() {
 			pool.Work.From = timeline.Latest(pool.Work.From, clockStart(series, pool.Work.Last()))
 		}
-		pool.Degraded = timeline.Within(window, series.Spans(window.To, Degraded))
+		for _, span := range timeline.Within(window, series.Spans(window.To, Degraded)) {
+			if span.Length() >= longestHandOver || !awaitsOwnConfigs(series.At(span.From.Add(span.Length()/2))) {
+				pool.Degraded = append(pool.Degraded, span)
+			}
+		}
 		pools = append(pools, pool)
 	}
 	return pools
+}
+
+// longestHandOver is many times what a new controller has been seen to take to replace its predecessor's MachineConfigs.
+const longestHandOver = 5 * time.Minute
+
+// awaitsOwnConfigs says whether that is all that a pool is Degraded for. It is so in healthy upgrades.
+func awaitsOwnConfigs(pool *mcfgv1.MachineConfigPool) bool {
+	if pool == nil || PoolCondition(pool, mcfgv1.MachineConfigPoolNodeDegraded).Status == corev1.ConditionTrue {
+		return false
+	}
+	return messages.ConfigIsOfOlderController(PoolCondition(pool, mcfgv1.MachineConfigPoolRenderDegraded).Message)
 }
 
 // clockStart is when the pool last got a new config or was unpaused.
@@ -101,66 +115,25 @@ func MaxUnavailable(pool *mcfgv1.MachineConfigPool) int {
 	return max(n, 1) // also for a value that is absent or malformed
 }
 
-// PoolOf finds a node's pool, or nil: master beats a custom pool, which beats worker.
-func PoolOf(t *timeline.Timeline, node *corev1.Node, at time.Time) *mcfgv1.MachineConfigPool {
-	return PoolFinder(t, at)(node)
-}
-
-// PoolFinder is PoolOf for many nodes: it parses each pool's selector once.
-func PoolFinder(t *timeline.Timeline, at time.Time) func(*corev1.Node) *mcfgv1.MachineConfigPool {
-	pools := timeline.At(at, t.Pools.In(""))
-	selectors := make([]labels.Selector, len(pools))
-	for i, pool := range pools {
-		selectors[i] = labels.Nothing()
-		if selector, err := metav1.LabelSelectorAsSelector(pool.Spec.NodeSelector); err == nil && !selector.Empty() {
-			selectors[i] = selector
-		}
-	}
-	return func(node *corev1.Node) (found *mcfgv1.MachineConfigPool) {
-		for i, pool := range pools {
-			if selectors[i].Matches(labels.Set(node.Labels)) && (found == nil || found.Name == "worker" || pool.Name == "master") {
-				found = pool
-			}
-		}
-		return found
-	}
-}
-
-// Members lists a pool's nodes.
-func Members(t *timeline.Timeline, pool string, at time.Time) []*corev1.Node {
-	var members []*corev1.Node
-	poolOf := PoolFinder(t, at)
-	for _, node := range timeline.At(at, t.Nodes.In("")) {
-		if own := poolOf(node); own != nil && own.Name == pool {
-			members = append(members, node)
-		}
-	}
-	return members
-}
-
-// Sidelined says whether a node uses up its pool's maxUnavailable although it is not being updated.
-func Sidelined(node *corev1.Node) bool {
-	if Managed(node) && Updating(node) {
+// MaxUnavailableIsInvalid is true of a string that is no percentage. The API admits it, and the controller then starts no node.
+func MaxUnavailableIsInvalid(pool *mcfgv1.MachineConfigPool) bool {
+	if pool.Spec.MaxUnavailable == nil || pool.Status.MachineCount == 0 {
 		return false
 	}
-	for _, c := range node.Status.Conditions {
-		if (c.Type == corev1.NodeDiskPressure || c.Type == corev1.NodeNetworkUnavailable) && c.Status == corev1.ConditionTrue {
-			return true
-		}
-	}
-	return node.Spec.Unschedulable || timeline.NodeUnready(node)
+	_, err := intstr.GetScaledValueFromIntOrPercent(pool.Spec.MaxUnavailable, int(pool.Status.MachineCount), false)
+	return err != nil
 }
 
-// Starved returns the sidelined nodes of a pool if they leave it no room to update another.
-func Starved(t *timeline.Timeline, pool *mcfgv1.MachineConfigPool, at time.Time) []*corev1.Node {
-	var sidelined []*corev1.Node
+// GaveUpOnDrain says whether a pool is Degraded over a drain that goes on. That mark comes only after an hour.
+func GaveUpOnDrain(t *timeline.Timeline, pool *mcfgv1.MachineConfigPool, at time.Time) bool {
+	reason := PoolCondition(pool, mcfgv1.MachineConfigPoolNodeDegraded).Message
+	var marked, ended int
 	for _, node := range Members(t, pool.Name, at) {
-		if Sidelined(node) {
-			sidelined = append(sidelined, node)
+		if MarkOutlivesDrain(node) {
+			ended++
+		} else if Annotation(node, "state") == "Degraded" && messages.DrainFailed(Annotation(node, "reason")) {
+			marked++
 		}
 	}
-	if len(sidelined) < MaxUnavailable(pool) {
-		return nil
-	}
-	return sidelined
+	return Degraded(pool) && (marked > 0 || (ended == 0 && messages.DrainFailed(reason)))
 }

@@ -32,11 +32,12 @@ type Occasion struct {
 }
 
 // Restarts counts exits with an error. A container that a reboot took down has no exit of its own.
-func Restarts(t *timeline.Timeline, window timeline.Span) (all []Repetition) {
+func Restarts(t *timeline.Timeline, window timeline.Span, allowed []string) (all []Repetition) {
 	index := map[string]int{}
 	for _, r := range t.Restarts {
 		exit := r.Container.LastTerminationState.Terminated
-		if !window.Contains(r.Time) || exit == nil || exit.ExitCode == 0 || exit.Reason == "ContainerStatusUnknown" {
+		withError := exit != nil && exit.ExitCode != 0 && exit.Reason != "ContainerStatusUnknown"
+		if !window.Contains(r.Time) || !withError || slices.Contains(allowed, r.Container.Name) {
 			continue
 		}
 		name := r.Pod.Namespace + "/" + r.Pod.Name + "/" + r.Container.Name

@@ -105,15 +105,23 @@ func (o *Operator) time(series *timeline.Series[configv1.ClusterOperator], hop t
 	}
 }
 
-// beganProgressing ignores an operator that was busy with something else before the hop. The
-// work of a superseded hop runs on into the next, so there it also ignores a spell that ended before its turn.
+// reportLag is how long after it has come to rest an operator may report its version, or be named by ClusterVersion.
+const reportLag = 30 * time.Second
+
+// beganProgressing ignores an operator that was busy with something else: before the hop, or in a spell that ended
+// before its turn. Several are Progressing whenever a node joins, and the work of a superseded hop runs on into the next.
 func beganProgressing(series *timeline.Series[configv1.ClusterOperator], hop timeline.Hop, turn time.Time) time.Time {
 	for _, span := range series.Spans(hop.Window.To, Progressing) {
 		if span.From.Equal(series.Changes[0].Time) {
 			condition := timeline.Condition(series.Changes[0].Object.Status.Conditions, configv1.OperatorProgressing)
 			span.From = timeline.Earliest(span.From, condition.LastTransitionTime.UTC())
 		}
-		if !span.From.Before(hop.Accepted) && (!hop.Supersedes || !span.To.Before(turn)) {
+		lag := reportLag
+		if hop.Supersedes {
+			lag = 0
+		}
+		endedBeforeTurn := span.To.Add(lag).Before(turn)
+		if !span.From.Before(hop.Accepted) && !endedBeforeTurn {
 			return span.From
 		}
 	}
@@ -172,12 +180,15 @@ func bad(c configv1.ClusterOperatorStatusCondition) bool {
 		(c.Type == configv1.OperatorDegraded && c.Status == configv1.ConditionTrue)
 }
 
-// Complaints returns Available=False and Degraded=True, in that order, where the operator has them.
-func Complaints(co *configv1.ClusterOperator) []configv1.ClusterOperatorStatusCondition {
-	return slices.DeleteFunc([]configv1.ClusterOperatorStatusCondition{
-		timeline.Condition(co.Status.Conditions, configv1.OperatorAvailable),
-		timeline.Condition(co.Status.Conditions, configv1.OperatorDegraded),
-	}, func(c configv1.ClusterOperatorStatusCondition) bool { return !bad(c) })
+// Complaints returns Available and Degraded, in that order, where the operator has them and they are not as they should be.
+// Unknown counts too, since the cluster-version operator waits for True and False.
+func Complaints(co *configv1.ClusterOperator) (complaints []configv1.ClusterOperatorStatusCondition) {
+	for _, kind := range []configv1.ClusterStatusConditionType{configv1.OperatorAvailable, configv1.OperatorDegraded} {
+		if c := timeline.Condition(co.Status.Conditions, kind); bad(c) || c.Status == configv1.ConditionUnknown {
+			complaints = append(complaints, c)
+		}
+	}
+	return complaints
 }
 
 // VersionOf is the release that an operator says it is on, or "".

@@ -109,7 +109,7 @@ func ocStartsAnUpgradeThatIsJudgedWithItsAlerts(l *standingLab) {
 	watch := func(args ...string) *process {
 		return l.start("watch", append(args, gently)...).says("waiting for an upgrade")
 	}
-	byRoute := watch(l.as("watch"))
+	byRoute := watch(l.as("watch"), "--strict") // or an alert that ends would only warn
 	silent := watch("--prometheus-url", noWatchdog.url)
 	failing := watch("--prometheus-url", gone.URL).says("WARNING: alerts cannot be read")
 	allowing := l.start("run", gently, "--upgrade-command", "KUBECACHEDIR="+t.TempDir()+" oc adm upgrade --to 4.21.0", "--expect-version", "1.34",

@@ -62,7 +62,7 @@ func aFaultThatCannotLandIsRefused(l *standingLab) {
 
 func faultsAreUndoneOnASignal(l *standingLab) {
 	p := l.runWith("cut-api@request,for=15m").says("requested")
-	fault := interrupt(p).exits(3).says("may still accept it").report().Faults[0]
+	fault := interrupt(p).exits(3).says("may still accept the request").report().Faults[0]
 	if fault.Landed || !fault.Undone {
 		l.t.Errorf("%+v", fault)
 	}

@@ -23,6 +23,8 @@ func TestHopsAdminGatesAndTheRolesForRunAndWatch(t *testing.T) {
 	l.start("run", runner, "--to", "4.20.1", "--fault", "kill-cvo@request").exits(2).says("create pods")
 	l.start("run", runner, "--to", "4.20.1", "--canaries").exits(2).says("create deployments.apps")
 
+	theRoleForCanariesKeepsToItsNamespaces(l)
+
 	hops := l.start("run", runner, "--to-image", l.imageOf("4.20.1")+","+l.imageOf("4.21.0"), "--config", l.configWith("budgets: {acknowledgement: {fail: 25s}}")).exits(1).says("hop 2 of 2").says("back as it was")
 	hops.wantCauses("PreconditionFailed").wantCheck("Operator upgrade dns", check.Pass, "4.20.0 to 4.20.1: ").keepsPromises()
 	seen := map[string]bool{}
@@ -33,13 +35,32 @@ func TestHopsAdminGatesAndTheRolesForRunAndWatch(t *testing.T) {
 		seen[c.Name] = true
 	}
 
+	l.start("run", runner, "--to", "4.21.0", "--fault", "rollback@accepted").exits(2).says("never takes an unforced rollback")
 	l.start("preflight", watcher).exits(1).says("acknowledgement is pending")
 	watch := l.start("watch", watcher).says("waiting for an upgrade")
-	run := l.start("run", runner, "--to", "4.21.0", "--ack-admin-gates", "--require-preflight").exits(0).says("4.21 removes several APIs")
+	run := l.start("run", l.as("canaries"), "--to", "4.21.0", "--ack-admin-gates", "--canaries", "--require-preflight").exits(0).says("4.21 removes several APIs")
 	run.gives(scenarios.Named("endpoints"), defaultSeed)
 	watch.gives(scenarios.Named("endpoints"), defaultSeed)
 	if acks := l.tool("kubectl", "-n", "openshift-config", "get", "configmap", "admin-acks", "-o", "jsonpath={.data}"); acks != `{"ack-4.20-api-removals-in-4.21":"true"}` {
 		t.Errorf("want only the current version's gate acknowledged: %s", acks)
+	}
+}
+
+func theRoleForCanariesKeepsToItsNamespaces(l *standingLab) {
+	kubectl := "kubectl --cache-dir " + l.t.TempDir() + " " + l.as("canaries")
+	privileged := writeFile(l.t, "namespace.yaml", `{apiVersion: v1, kind: Namespace, metadata: {name: upgradecheck-x,
+  labels: {app.kubernetes.io/managed-by: upgradecheck, pod-security.kubernetes.io/enforce: privileged}}}`)
+	for _, write := range []string{
+		"-n kube-system create deployment canary --image example.com/any",
+		"-n kube-system create secret generic canary",
+		"create namespace other",
+		"create -f " + privileged,
+		"delete namespace upgradecheck",
+	} {
+		// Each API server takes a moment to load the policy.
+		eventually(l.t, "the refusal of "+write, func() bool {
+			return succeeds(l.t, kubectl+" "+write+" --dry-run=server 2>&1 | grep -q 'may write only to its own namespaces'")
+		})
 	}
 }
 

@@ -94,7 +94,7 @@ func TestTheGinkgoSuiteUpgradesAClusterWithAnOldRole(t *testing.T) {
 	needs(t, "kubectl")
 	suite := buildSuite(t, "test/conformance")
 	l := labUp(t).widened()
-	l.tool("kubectl", "apply", "-f", "testdata/released-rbac")
+	l.tool("kubectl", "apply", "-f", "testdata/released-rbac/watch.yaml", "-f", "testdata/released-rbac/run.yaml")
 	kubeconfig := strings.TrimPrefix(l.as("run"), "--kubeconfig=")
 	drive := func(args ...string) *process {
 		args = append(args, "-to", "4.20.1", "-config", filepath.Join(l.dir, "config.yaml"))

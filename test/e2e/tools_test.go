@@ -84,7 +84,7 @@ func (l *standingLab) kubeconfigWith(change func(cluster *clientcmdapi.Cluster, 
 
 // applyRBAC applies the files that users copy.
 func (l *standingLab) applyRBAC() {
-	for _, name := range []string{"watch", "run", "faults"} {
+	for _, name := range []string{"watch", "run", "canaries", "faults"} {
 		l.tool("kubectl", "apply", "-f", inCheckout("ci/rbac/"+name+".yaml"))
 	}
 }

@@ -45,7 +45,12 @@ func TestDocsShowTheDefaults(t *testing.T) {
 	block, _, _ = strings.Cut(block, "```")
 	shown, err := config.Config{}.With("docs/config.md", []byte(block))
 	want := config.Default()
-	if want.Exceptions = nil; err != nil || !reflect.DeepEqual(shown, want) {
+	// These lists are in openshift.yaml, to which the page links.
+	want.Exceptions = nil
+	want.Alerts.Allowed = nil
+	want.AllowedEvents = nil
+	want.AllowedRestarts = nil
+	if err != nil || !reflect.DeepEqual(shown, want) {
 		t.Errorf("docs/config.md shows %+v (%v), want %+v", shown, err, want)
 	}
 }

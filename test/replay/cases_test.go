@@ -35,6 +35,8 @@ type expectation struct {
 	Live *[]string `json:"live"`
 	// Over, if given, is whether a live run would have had nothing more to wait for.
 	Over *bool `json:"over"`
+	// Awaited is whether a check would keep a live run going all the same.
+	Awaited *bool `json:"awaited"`
 }
 
 func read(t *testing.T, content []byte) *timeline.Timeline {
@@ -97,6 +99,12 @@ func TestCases(t *testing.T) {
 				upgrades := measure.Upgrades(tl, must(run.RecordedConfig(tl)))
 				if over := upgrades[len(upgrades)-1].Over(); over != *s.Want.Over {
 					t.Errorf("a live run takes it for over: %v", over)
+				}
+			}
+			if s.Want.Awaited != nil {
+				results := check.RunAll(invariant.Upgrade, measure.Latest(tl, must(run.RecordedConfig(tl))))
+				if awaited := slices.ContainsFunc(results, func(r check.Result) bool { return r.Awaited }); awaited != *s.Want.Awaited {
+					t.Errorf("a live run would go on: %v", awaited)
 				}
 			}
 			if s.Want.Live != nil {

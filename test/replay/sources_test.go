@@ -15,11 +15,8 @@ type sources struct {
 		Absent  string         `json:"absent"`
 		Outages [][2]offset    `json:"outages"`
 	} `json:"endpoints"`
-	Alerts []struct {
-		recording.Alert
-		Firing [2]offset `json:"firing"`
-	} `json:"alerts"`
-	AlertError string `json:"alertError"`
+	Alerts     []storyAlert `json:"alerts"`
+	AlertError string       `json:"alertError"`
 	// Canaries says what became of each kind that did not come through: gone, replaced, changed or unready.
 	Canaries map[string]string `json:"canaries"`
 	Targets  []string          `json:"targets"`
@@ -31,6 +28,11 @@ type sources struct {
 	} `json:"command"`
 	Expect  string              `json:"expect"`
 	Servers map[offset][]string `json:"servers"`
+}
+
+type storyAlert struct {
+	recording.Alert
+	Firing [2]offset `json:"firing"`
 }
 
 func (s sources) backends() []recording.Backend {

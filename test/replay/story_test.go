@@ -45,6 +45,7 @@ type story struct {
 	Absent    []string                     `json:"absent"`
 	Unlisted  []string                     `json:"unlisted"`
 	Outages   [][2]offset                  `json:"outages"`
+	Cuts      []storyCut                   `json:"cuts"`
 	Unprobed  [][2]offset                  `json:"unprobed"`
 	Gaps      map[string][2]offset         `json:"gaps"`
 	Logs      []recording.Log              `json:"logs"`
@@ -55,6 +56,12 @@ type story struct {
 	// Dump, if given, is the answer for a dump of the story's last moment.
 	Dump *dumpExpectation `json:"dump"`
 	Want expectation      `json:"want"`
+}
+
+// storyCut is a time in which every backend fails with one error.
+type storyCut struct {
+	During [2]offset `json:"during"`
+	Error  string    `json:"error"`
 }
 
 // storyFault has its times in shorthand.
@@ -198,6 +205,9 @@ func (s story) probes() (runs []recording.Probe) {
 	for _, span := range slices.Concat(s.Outages, s.Unprobed) {
 		edges = append(edges, span[:]...)
 	}
+	for _, cut := range s.Cuts {
+		edges = append(edges, cut.During[:]...)
+	}
 	for _, e := range s.Endpoints {
 		for _, span := range e.Outages {
 			edges = append(edges, span[:]...)
@@ -218,6 +228,12 @@ func (s story) probes() (runs []recording.Probe) {
 			run := recording.Probe{Backend: backend, From: from.time(), To: edges[i+1].time(), Result: recording.ProbeUp, Samples: 1}
 			if slices.ContainsFunc(outages, within) {
 				run.Result, run.Error = recording.ProbeDown, "connection refused"
+			}
+			for _, cut := range s.Cuts {
+				if within(cut.During) {
+					run.Result = recording.ProbeDown
+					run.Error = cut.Error
+				}
 			}
 			if !slices.ContainsFunc(s.Unprobed, within) {
 				runs = append(runs, run)

@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/upgradecheck/upgradecheck/framework/check"
+	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/run"
 )
 
 func unzip(t *testing.T, path string) []byte {
@@ -52,7 +54,7 @@ func TestTracesOfTheRealCVO(t *testing.T) {
 		{"f1-refused-unsigned", []float64{never}, 1, "fail", "rejected", "PayloadUnverified version confirmed"},
 		{"f3-refused-version-not-available", []float64{never}, 1, "fail", "rejected", "RequestInvalid version confirmed"},
 		{"d-version-never-reported", []float64{3.3}, 1, "pass", "completed", "OperatorVersionNotReported monitoring confirmed healed"},
-		{"e-degraded-unavailable", []float64{3.6}, 1, "pass", "completed", "OperatorUnhealthy monitoring likely healed"},
+		{"e-degraded-unavailable", []float64{3.6}, 0, "pass", "completed", "OperatorUnhealthy monitoring likely healed"},
 		{"g-rollback", []float64{3.4, 3.2}, 0, "pass", "completed", ""},
 	} {
 		t.Run(trace.name, func(t *testing.T) {
@@ -76,6 +78,13 @@ func TestTracesOfTheRealCVO(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAHealedBlipOfARealOperatorFailsOnlyWhenStrict(t *testing.T) {
+	settings := config.Default()
+	settings.Strict = true
+	r := must(run.Judge(read(t, unzip(t, "testdata/traces/e-degraded-unavailable.jsonl.gz")), settings, check.Selection{}))
+	expectation{Exit: 1, Causes: []string{"OperatorUnhealthy monitoring likely healed"}, Says: []string{"in all, from --strict"}}.verify(t, r)
 }
 
 // The trace's own lines give these: accepted at 6.17 s, first waited on at

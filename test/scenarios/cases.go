@@ -38,7 +38,7 @@ var alone = []Case{
 	{Name: "admin-gate", Exit: 1, state: "rejected", cause: "PreconditionFailed", kind: "ClusterVersion", check: "acknowledges", says: []string{"admin-acks", "removes several APIs"}},
 	{Name: "route-outage", Exit: 1, state: "completed", cause: "EndpointUnavailable", kind: "Backend", check: "ingress-to-console connection/new",
 		says: []string{"503 Service Unavailable", "while no router was ready", "ingress-to-oauth-server"}},
-	{Name: "single-node", state: "completed", cause: "APIUnavailable", kind: "Backend", check: "kube-api connection/new", knockOn: "CVOLeaderAbsent", says: []string{"a single node"}},
+	{Name: "single-node", state: "completed", cause: "APIUnavailable", kind: "Backend", check: "kube-api connection/new", knockOn: "CVOLeaderAbsent", says: []string{"a single node has one API server"}},
 	{Name: "stray-cordon", Exit: 1, state: "workers-behind", cause: "PoolNoCapacity", kind: "MachineConfigPool", subject: "worker", check: "pools complete", says: []string{"adm uncordon"}},
 	{Name: "pool-paused", state: "workers-behind", cause: "PoolPaused", kind: "MachineConfigPool", check: "pools complete"},
 	{Name: "ungraceful-apiserver", Exit: 1, cause: "APIUnavailable", kind: "Backend", check: "kube-api connection/new", knockOn: "CVOLeaderAbsent",

@@ -14,6 +14,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/internal/messages"
 	"github.com/upgradecheck/upgradecheck/internal/words"
 	"github.com/upgradecheck/upgradecheck/monitors/acknowledgement"
+	"github.com/upgradecheck/upgradecheck/monitors/release"
 )
 
 // CVOPods are those of the cluster-version operator.
@@ -39,16 +40,10 @@ func Applying(v View) bool {
 	return cv != nil && len(cv.Status.History) > 0 && cv.Status.History[0].State != configv1.CompletedUpdate
 }
 
-// CVOFailing gives the Failing condition of an upgrade under way, and since when it has been True with that reason. The time is zero if it is not.
+// CVOFailing gives the Failing condition, and since when it has been True with that reason, but for retries. The time is zero if it is not.
 func CVOFailing(v View) (configv1.ClusterOperatorStatusCondition, time.Time) {
-	if !Applying(v) {
-		return configv1.ClusterOperatorStatusCondition{}, time.Time{}
-	}
-	failing := timeline.Condition(v.Version().At(v.Now).Status.Conditions, "Failing")
-	return failing, v.Version().Since(v.Now, func(cv *configv1.ClusterVersion) bool {
-		c := timeline.Condition(cv.Status.Conditions, "Failing")
-		return c.Status == configv1.ConditionTrue && c.Reason == failing.Reason
-	})
+	failure, _ := release.FailingAt(v.Timeline, v.Now)
+	return failure.Condition, failure.From
 }
 
 // Refusal is the condition with which ClusterVersion refuses a request during the view's span.

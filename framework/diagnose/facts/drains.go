@@ -10,6 +10,8 @@ import (
 
 	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose/advice"
@@ -53,10 +55,46 @@ func DrainerLine(v View, node string, matches func(line string) bool) string {
 			}
 		}
 	}
-	if len(v.Logs) == 0 {
-		return ""
+	if len(v.Logs) > 0 {
+		if line := LogLine(v, Drainers(v, node), "", matches); line != "" {
+			return line
+		}
 	}
-	return LogLine(v, Drainers(v, node), "", matches)
+	if attempt, failed := statedAttempt(v, node); failed && matches(attempt.Error) {
+		return words.Excerpt(attempt.Error)
+	}
+	return ""
+}
+
+// DrainAttempt is one that has failed.
+type DrainAttempt struct {
+	Ended time.Time
+	// Error is the controller's, and Command shows it.
+	Error, Command string
+}
+
+// FailedDrainAttempt is the latest attempt at a drain that goes on, if that has failed. It comes from the node's MachineConfigNode, or else the log.
+func FailedDrainAttempt(v View, node string) (DrainAttempt, bool) {
+	if attempt, failed := statedAttempt(v, node); failed {
+		return attempt, true
+	}
+	line := LogLine(v, Drainers(v, node), "", func(line string) bool { return messages.AttemptEnded(line, node) })
+	ended := messages.LoggedAt(line, v.End)
+	pending := len(messages.PendingEvictions(line)) > 0
+	return DrainAttempt{Ended: ended, Error: line, Command: v.CLI.DrainLog()}, pending && !ended.IsZero() && !ended.After(v.Now)
+}
+
+func statedAttempt(v View, node string) (DrainAttempt, bool) {
+	status := timeline.Of[mcfgv1.MachineConfigNode](v.Timeline).Series("", node).At(v.Now)
+	if status == nil {
+		return DrainAttempt{}, false
+	}
+	drained := meta.FindStatusCondition(status.Status.Conditions, string(mcfgv1.MachineConfigNodeUpdateDrained))
+	if drained == nil || drained.Status == metav1.ConditionTrue || len(messages.PendingEvictions(drained.Message)) == 0 {
+		return DrainAttempt{}, false
+	}
+	command := v.CLI.Get(ref.Object{Kind: kinds.MachineConfigNode.Kind, Name: node})
+	return DrainAttempt{Ended: drained.LastTransitionTime.UTC(), Error: drained.Message, Command: command}, true
 }
 
 // DrainingByPool counts the nodes that are draining. Those of no pool are under "".
@@ -118,6 +156,9 @@ func LoggedErrors(v View, node string) (errs []messages.DrainError) {
 	// Old releases put the drain's last error on the node itself.
 	if object := Node(v, node); object != nil {
 		pending = messages.PendingEvictions(drain.Annotation(object, "reason"))
+	}
+	if attempt, failed := statedAttempt(v, node); failed {
+		maps.Copy(pending, messages.PendingEvictions(attempt.Error))
 	}
 	draining := 0
 	for _, count := range DrainingByPool(v) {

@@ -106,7 +106,7 @@ func (o *Operator) UncollectedWorkloads() string {
 
 // WithinBudget says whether an operator kept under the warning level for its work.
 func WithinBudget(v View, o operators.Operator) bool {
-	return o.Work.Length() < v.Limits().ForOperator(o.Name).Warn.Duration
+	return o.Work.Length() < v.Upgrade.Limits.Operator(o.Name).Warn.Duration
 }
 
 const tableRows = 5

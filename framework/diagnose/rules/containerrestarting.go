@@ -11,6 +11,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/ref"
 	"github.com/upgradecheck/upgradecheck/framework/symptom"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/internal/messages"
 	"github.com/upgradecheck/upgradecheck/internal/words"
 )
 
@@ -36,6 +37,10 @@ func describeRestarts(v View, s Symptom) []Finding {
 			"It has had %s in all; the last exit, at %s, was with %s.", words.Count(restart.Container.RestartCount, "restart"), words.Clock(restart.Time), how)},
 		Remedy: advice.Lines(advice.Try(showLog, "shows why it exits")),
 		Logs:   diagnose.LogsOf(pod),
+	}
+	if probe := facts.Warning(v, s.Subject, s.From, "Unhealthy"); probe != nil && messages.LivenessFailed(probe.Message) {
+		failure := facts.DescribeEvent(probe)
+		cause.Chain = append(cause.Chain, v.Link(v.CLI.DescribePod(s.Subject), failure, "The kubelet kills it: %s", failure))
 	}
 	if said := facts.LastMessage(then, pod, s.Detail, exit.Message); said != "" {
 		cause.Chain = append(cause.Chain, then.Link(showLog, said, "Its last message is: %s", said))

@@ -35,6 +35,7 @@ var All = []Rule{
 	timeWasUsed,
 
 	// The cluster-version operator.
+	releaseFails,
 	cvoHasNoLeader,
 	cvoRefusesRelease,
 	manifestRejected,
@@ -68,6 +69,8 @@ var All = []Rule{
 	// A pool.
 	poolWaits,
 	poolIdle,
+	poolCannotStart,
+	controllerIsAwaited,
 	poolWaitsForMembers,
 	poolNamesUndrainedNodes,
 	poolReportsBlockedDrain,
@@ -78,6 +81,7 @@ var All = []Rule{
 	memberStillBlocked,
 	memberDrains,
 	memberIsDown,
+	drainHasEnded,
 	nodeUpdateFailed,
 
 	// A drain.
@@ -95,6 +99,7 @@ var All = []Rule{
 	evictionWebhookSuspected,
 	overlapInLog,
 	evictionInLog,
+	drainAwaitsRetry,
 	drainBlocked,
 
 	// A PDB.
@@ -111,6 +116,7 @@ var All = []Rule{
 	kubeletSilent,
 	nodeIsSkewed,
 	nodeLeftCordoned,
+	nodeInNoPool,
 
 	// A pod.
 	staticPodGone,
@@ -127,6 +133,7 @@ var All = []Rule{
 	addOnPodFailing,
 	replacementIsLate,
 	replacementFailing,
+	workloadPodFailing,
 
 	// The upgrade command, and the versions that it leaves.
 	commandFailed,

@@ -9,6 +9,8 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/ref"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/internal/messages"
+	"github.com/upgradecheck/upgradecheck/internal/words"
+	"github.com/upgradecheck/upgradecheck/monitors/release"
 )
 
 var codeManifestRejected = Code{
@@ -21,8 +23,7 @@ var manifestRejected = Rule{Explains: Kinds{releaseNotApplied}, Gives: []Code{co
 func findRejectedManifest(v View, s Symptom) []Finding {
 	failing, since := facts.CVOFailing(v)
 	manifest, named := messages.RejectedManifest(failing.Message)
-	aboutManifest := strings.HasPrefix(failing.Reason, "UpdatePayload") || (failing.Reason == "MultipleErrors" && named)
-	if since.IsZero() || !aboutManifest {
+	if since.IsZero() || !release.AboutManifest(failing) {
 		return nil
 	}
 	cause := &Cause{
@@ -40,7 +41,14 @@ func findRejectedManifest(v View, s Symptom) []Finding {
 		cause.Summary = fmt.Sprintf("the release's %s %s cannot be applied (%s)", manifest.Kind, cause.Subject, failing.Reason)
 	}
 	// The condition has only the kind of the error, and the log has the error itself.
-	logged := facts.LogLine(v, facts.CVOPods(v), "", func(line string) bool { return messages.FailedWebhook(line) != "" })
+	answer := serversAnswer(v, manifest)
+	if answer != "" {
+		cause.Summary += ": " + answer
+		cause.Chain = []Link{v.Link(v.CLI.CVOLog(), answer, "The API server answers: %s", answer)}
+		cause.Missing = ""
+		cause.Remedy = "remove what that answer names (an admission policy, a hand edit of the object); the manifest is retried within four minutes"
+	}
+	logged := answer + facts.LogLine(v, facts.CVOPods(v), "", func(line string) bool { return messages.FailedWebhook(line) != "" })
 	rejection := writeRefused.Of(cause.Subject).With(failing.Message + logged).During(timeline.Span{From: since, To: v.Now, Open: true})
 	return diagnose.Found(Finding{
 		// Failing=True flashes for milliseconds in healthy upgrades.
@@ -50,4 +58,20 @@ func findRejectedManifest(v View, s Symptom) []Finding {
 		Next:  []Symptom{rejection},
 		Cause: cause,
 	})
+}
+
+// serversAnswer is the latest in the cluster-version operator's log for a manifest, or "".
+func serversAnswer(v View, manifest messages.Manifest) (answer string) {
+	wanted := facts.CVOLogs(v)
+	for _, log := range v.Logs {
+		if !wanted.Include(v.Timeline, log) {
+			continue
+		}
+		for line := range strings.Lines(log.Text) {
+			if about, said, found := messages.ApplyError(line); found && about == manifest {
+				answer = said
+			}
+		}
+	}
+	return words.Excerpt(answer)
 }

@@ -90,6 +90,18 @@ func findFailingReplacements(v View, s Symptom) (findings []Finding) {
 	return findings
 }
 
+var workloadPodFailing = Rule{Explains: Kinds{workloadUnavailable}, Gives: []Code{codeOperandFailing}, Look: findFailingWorkloadPods}
+
+func findFailingWorkloadPods(v View, s Symptom) (findings []Finding) {
+	role := podRole{code: codeOperandFailing, name: s.Subject.Name, owner: s.Subject}
+	for _, pod := range facts.PodsOf(v, s.Subject) {
+		if finding, failing := failingPod(v, pod, role); failing {
+			findings = append(findings, finding)
+		}
+	}
+	return findings
+}
+
 // podRole is what a pod is to whoever waits for it.
 type podRole struct {
 	code  Code

@@ -16,6 +16,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/internal/messages"
 	"github.com/upgradecheck/upgradecheck/internal/words"
+	"github.com/upgradecheck/upgradecheck/monitors/release"
 )
 
 var codePreconditionFailed = Code{
@@ -34,19 +35,34 @@ func findFailedPrecondition(v View, s Symptom) []Finding {
 		Summary: "a precondition refuses the upgrade",
 		Remedy:  advice.Lines(advice.Do("meet the precondition that the message names; a standing request then starts by itself"), forceRequest),
 	}
-	if named, found := messages.FailedPrecondition(s.Detail); found {
+	beforeUpgrade := s.Detail == ""
+	if !beforeUpgrade {
+		cause.Since = v.Span.From
+	}
+	if named, found := messages.BlockingPrecondition(s.Detail); found {
 		cause.Summary = fmt.Sprintf("precondition %s refuses the upgrade (%s)", named.Name, named.Reason)
-		if !named.Upgradeable {
+		if named.WillLift() {
+			cause.Urgency = diagnose.AfterPatience
+			cause.Remedy = "wait; this lifts soon after the upgrade before has ended, and a standing request then starts by itself"
+		}
+		if !named.Upgradeable() || named.WillLift() {
+			text := words.Excerpt(named.Text)
+			cause.Chain = []Link{v.Link(v.CLI.Get(s.Subject), text, "The precondition that blocks is %s: %s", named.Name, text)}
 			return diagnose.Because(cause)
 		}
 	}
 	cv := v.Version().At(v.Now)
-	beforeUpgrade := s.Detail == ""
 	if beforeUpgrade && facts.Applying(v) {
 		current := cv.Status.History[0]
 		cause.Summary = "the cluster is still moving to " + words.Excerpt(cmp.Or(current.Version, current.Image))
 		cause.Chain = []Link{v.Link(v.CLI.Get(s.Subject), "history[0].state is Partial", "ClusterVersion says: %s", v.Headline())}
 		cause.Remedy = "let that finish; `upgradecheck explain` says what holds it up"
+		return diagnose.Because(cause)
+	}
+	if plan := v.Upgrade.Plan; plan != nil && release.Refusal(cv, plan.Target) != "" {
+		cause.Summary = release.Refusal(cv, plan.Target)
+		cause.Chain = []Link{v.Link(v.CLI.Get(s.Subject), "status.desired and status.history", "The cluster is on %s.", words.Excerpt(cv.Status.Desired.Version))}
+		cause.Remedy = advice.Lines(advice.Try(v.CLI.Run("adm upgrade"), "lists the targets that are on offer"))
 		return diagnose.Because(cause)
 	}
 	blockers := slices.Concat(overrideBlockers(v, cv), operatorBlockers(v), gateBlockers(v, cv))
@@ -71,7 +87,9 @@ type blocker struct {
 // addBlockers lets the first lead.
 func addBlockers(cause *Cause, blockers []blocker) {
 	cause.Subject = blockers[0].subject
-	cause.Since = blockers[0].since
+	if !blockers[0].since.IsZero() {
+		cause.Since = blockers[0].since
+	}
 	cause.Summary = blockers[0].summary
 	var remedies []advice.Remedy
 	for _, b := range blockers {

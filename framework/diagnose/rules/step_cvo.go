@@ -37,7 +37,7 @@ var cvoRefusesRelease = Rule{Explains: Kinds{releaseNotApplied}, Look: findLateR
 
 func findLateRefusal(v View, s Symptom) []Finding {
 	failing, since := facts.CVOFailing(v)
-	if since.IsZero() {
+	if since.IsZero() || !facts.Applying(v) {
 		return nil
 	}
 	refusal, refusing := acknowledgement.Refusing(v.Version().At(v.Now))

@@ -77,7 +77,7 @@ func timeAtWork(all []operators.Operator) time.Duration {
 func slowestOperator(v View) Finding {
 	u := v.Upgrade
 	share := func(o operators.Operator) float64 {
-		return float64(o.Work.Length()) / float64(v.Limits().ForOperator(o.Name).Fail.Duration)
+		return float64(o.Work.Length()) / float64(v.Upgrade.Limits.Operator(o.Name).Fail.Duration)
 	}
 	slowest := slices.MaxFunc(u.Operators, func(a, b operators.Operator) int { return cmp.Compare(share(a), share(b)) })
 	finding := Finding{Next: []Symptom{symptom.OperatorBehind.Of(ref.Operator(slowest.Name)).During(slowest.Work)}, Apart: true}

@@ -84,8 +84,9 @@ func findUndrainedNodes(v View, s Symptom) (findings []Finding) {
 var memberStillBlocked = Rule{Explains: Kinds{memberHoldsPool}, Look: findBlockerOfMarkedNode}
 
 func findBlockerOfMarkedNode(v View, s Symptom) []Finding {
-	failure, _ := facts.FailureOf(v, facts.Node(v, s.Subject.Name))
-	if !justFailedToDrain(v, failure) {
+	node := facts.Node(v, s.Subject.Name)
+	failure, _ := facts.FailureOf(v, node)
+	if !justFailedToDrain(v, failure) || drain.MarkOutlivesDrain(node) {
 		return nil
 	}
 	return diagnose.Found(Finding{Next: []Symptom{drainHeldUp.Of(s.Subject)}, Ignore: []Code{codeDrainBlocked}})
@@ -103,6 +104,8 @@ func findMemberDrain(v View, s Symptom) []Finding {
 	since := v.Nodes.Series("", node.Name).Since(v.Now, drain.Draining)
 	finding := Finding{Next: []Symptom{drainHeldUp.Of(s.Subject)}}
 	switch {
+	case drain.MarkOutlivesDrain(node):
+		return nil
 	case justFailedToDrain(v, failure):
 		// The mark stays for a while after the blocker has gone.
 		finding.Earlier = failure.Since

@@ -34,8 +34,10 @@ var (
 	controllersIdle = &symptom.Kind{Name: "controllersIdle"}
 	podsNotCreated  = &symptom.Kind{Name: "podsNotCreated"}
 	// writeRefused has a message that may quote the API server's error as its detail.
-	writeRefused       = &symptom.Kind{Name: "writeRefused"}
-	replacementUnready = &symptom.Kind{Name: "replacementUnready"}
+	writeRefused = &symptom.Kind{Name: "writeRefused"}
+	// workloadUnavailable is about one of the platform that the upgrade cannot do without.
+	workloadUnavailable = &symptom.Kind{Name: "workloadUnavailable"}
+	replacementUnready  = &symptom.Kind{Name: "replacementUnready"}
 	// componentDown has the name of a component of a plain control plane as its detail.
 	componentDown = &symptom.Kind{Name: "componentDown"}
 )

@@ -12,7 +12,7 @@ timeline:
     Pod openshift-machine-config-operator/machine-config-controller-a: {owner: Deployment/machine-config-controller, spec.nodeName: m1, Ready: true}
     MachineConfigPool master: {spec.nodeSelector.matchLabels: {role: master}, spec.configuration.name: old, status.configuration.name: old, updated: [1, 1]}
     MachineConfigPool worker: {spec.nodeSelector.matchLabels: {role: worker}, spec.configuration.name: old, status.configuration.name: old, updated: [2, 2]}
-    Node m1: {metadata.labels: {role: master}, Ready: true, machine: &old {currentConfig: old, desiredConfig: old, state: Done, desiredDrain: uncordon-old, lastAppliedDrain: uncordon-old}}
+    Node m1: {metadata.labels: {role: master, node-role.kubernetes.io/master: ""}, Ready: true, machine: &old {currentConfig: old, desiredConfig: old, state: Done, desiredDrain: uncordon-old, lastAppliedDrain: uncordon-old}}
     Node w1: {metadata.labels: {role: worker}, Ready: true, machine: *old}
     Node w2: {metadata.labels: {role: worker}, Ready: true, machine: *old}
   1m:

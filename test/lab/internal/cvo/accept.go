@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/blang/semver/v4"
 	configv1 "github.com/openshift/api/config/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -129,12 +130,28 @@ func retrievalFailure(update configv1.Update, failure string) string {
 	return fmt.Sprintf("Retrieving payload failed version=%q image=%q failure=%s", update.Version, update.Image, failure)
 }
 
+// precondition lists all that fail, as the real operator does, or is "".
 func precondition(cv *configv1.ClusterVersion, release payload.Release) string {
-	upgradeable := kube.FindCondition(cv.Status.Conditions, configv1.OperatorUpgradeable)
-	if upgradeable == nil || minor(release.Version) == minor(cv.Status.Desired.Version) {
-		return ""
+	var failures []string
+	fail := func(name, reason, message string) {
+		failures = append(failures, fmt.Sprintf("Precondition %q failed because of %q: %s", name, reason, message))
 	}
-	return fmt.Sprintf(`Precondition "ClusterVersionUpgradeable" failed because of %q: %s`, upgradeable.Reason, upgradeable.Message)
+	from := semver.MustParse(cv.Status.Desired.Version)
+	to := semver.MustParse(release.Version)
+	cameFromIt := len(cv.Status.History) > 1 && cv.Status.History[1].Version == release.Version
+	switch {
+	case to.LT(from) && !cameFromIt:
+		fail("ClusterVersionRollback", "LowDesiredVersion", fmt.Sprintf("%s is less than the current target %s, and the only supported rollback is to the cluster's previous version", to, from))
+	case to.Minor < from.Minor:
+		fail("ClusterVersionRollback", "LowDesiredVersion", fmt.Sprintf("%s is less than the current target %s, and rollbacks that change major or minor versions are not recommended", to, from))
+	}
+	if upgradeable := kube.FindCondition(cv.Status.Conditions, configv1.OperatorUpgradeable); upgradeable != nil && to.Minor > from.Minor {
+		fail("ClusterVersionUpgradeable", upgradeable.Reason, upgradeable.Message)
+	}
+	if len(failures) > 1 {
+		return "Multiple precondition checks failed:\n* " + strings.Join(failures, "\n* ")
+	}
+	return strings.Join(failures, "")
 }
 
 func (o *operator) refuse(ctx context.Context, cv *configv1.ClusterVersion, step, message string) {

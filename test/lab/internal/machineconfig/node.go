@@ -2,7 +2,6 @@ package machineconfig
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,9 +10,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/kubectl/pkg/drain"
 
 	"github.com/upgradecheck/upgradecheck/test/lab/internal/kube"
@@ -30,9 +27,11 @@ const (
 	State            = prefix + "state"
 	reason           = prefix + "reason"
 
-	// The real figures are 90 s for an attempt and 5 s between evictions.
+	// The real figures are 90 s for an attempt, 5 s between evictions, and 1 or 5 minutes between attempts.
 	drainAttempt  = 4 * time.Second
 	evictionRetry = 500 * time.Millisecond
+	shortPause    = 500 * time.Millisecond
+	longPause     = 2500 * time.Millisecond
 )
 
 // Annotations are those of a freshly installed node of a role.
@@ -44,25 +43,34 @@ func Annotations(role string) map[string]string {
 	}
 }
 
-// updateNode fails only when ctx ends: like the real operator, it never gives up.
+// updateNode makes the real operator's writes, one by one. It fails only when ctx ends, since that never gives up.
 func (c *Controller) updateNode(ctx context.Context, name, config string, release payload.Release) error {
-	node, err := c.patch(ctx, name, true, map[string]string{DesiredConfig: config, State: "Working", desiredDrain: "drain-" + config})
+	node, err := c.patch(ctx, name, nodePatch{}.annotate(DesiredConfig, config))
 	if err != nil {
+		return err
+	}
+	c.poolEvent(ctx, PoolOf(node.Labels), "SetDesiredConfig", fmt.Sprintf("Targeted node %s to MachineConfig: %s", name, config))
+	// The daemon asks for the drain, and only then does the controller cordon the node.
+	if err := c.patchEach(ctx, name, nodePatch{}.annotate(State, "Working"), nodePatch{}.annotate(desiredDrain, "drain-"+config)); err != nil {
 		return err
 	}
 	c.event(ctx, name, corev1.EventTypeNormal, "Drain", "Draining node to update config.")
 	if err := c.drain(ctx, name); err != nil {
 		return err
 	}
-	if _, err := c.patch(ctx, name, true, map[string]string{lastAppliedDrain: "drain-" + config, State: "Working", reason: ""}); err != nil {
+	// A Degraded mark stays through the reboot.
+	if err := c.patchEach(ctx, name, nodePatch{}.annotate(lastAppliedDrain, "drain-"+config)); err != nil {
 		return err
 	}
 	if err := c.reboot(ctx, node, config, release); err != nil {
 		return err
 	}
-	if _, err := c.patch(ctx, name, false, map[string]string{
-		currentConfig: config, State: "Done", desiredDrain: "uncordon-" + config, lastAppliedDrain: "uncordon-" + config,
-	}); err != nil {
+	err = c.patchEach(ctx, name,
+		nodePatch{}.annotate(desiredDrain, "uncordon-"+config),
+		nodePatch{}.cordon(false).annotate(lastAppliedDrain, "uncordon-"+config),
+		nodePatch{}.annotate(currentConfig, config).annotate(State, "Done").annotate(reason, ""),
+	)
+	if err != nil {
 		return err
 	}
 	return c.await(ctx, name, func(now *corev1.Node) bool { return now.Annotations[currentConfig] == config })
@@ -90,11 +98,16 @@ func Restore(node *corev1.Node) {
 }
 
 func (c *Controller) drain(ctx context.Context, name string) error {
-	if len(c.Cluster.AllNodes()) == 1 {
-		return nil // its pods have nowhere to go
-	}
-	began, complained := time.Now(), false
+	began := time.Now()
+	complained := false
 	return kube.Until(ctx, func() error {
+		// Each attempt cordons, which undoes an uncordon by hand.
+		if err := c.patchEach(ctx, name, nodePatch{}.cordon(true)); err != nil {
+			return err
+		}
+		if len(c.Cluster.AllNodes()) == 1 {
+			return nil // its pods have nowhere to go
+		}
 		err := drain.RunNodeDrain(&drain.Helper{
 			Ctx: ctx, Client: c.Cluster.Interface, Out: c.Log, ErrOut: c.Log,
 			Force: true, IgnoreAllDaemonSets: true, DeleteEmptyDirData: true, GracePeriodSeconds: -1,
@@ -103,14 +116,18 @@ func (c *Controller) drain(ctx context.Context, name string) error {
 		if err == nil {
 			return nil
 		}
-		c.log.Printf("node %s: Drain failed. Waiting 1 minute then retrying. Error message from drain: %v", name, err)
-		if time.Since(began) > c.drainPatience(name) && !complained {
+		if time.Since(began) <= c.drainPatience(name) {
+			c.log.Printf("node %s: Drain failed. Waiting 1 minute then retrying. Error message from drain: %v", name, err)
+			kube.Sleep(ctx, shortPause)
+			return err
+		}
+		c.log.Printf("node %s: Drain failed. Drain has been failing for more than 10 minutes. Waiting 5 minutes then retrying. Error message from drain: %v", name, err)
+		if !complained {
 			complaint := fmt.Sprintf("failed to drain node: %s after 1 hour. Please see machine-config-controller logs for more information", name)
-			_, patchErr := c.patch(ctx, name, true, map[string]string{State: "Degraded", reason: complaint})
-			complained = patchErr == nil
+			complained = c.patchEach(ctx, name, nodePatch{}.annotate(State, "Degraded").annotate(reason, complaint)) == nil
 			c.event(ctx, name, corev1.EventTypeWarning, "FailedToDrain", complaint)
 		}
-		kube.Sleep(ctx, evictionRetry)
+		kube.Sleep(ctx, longPause)
 		return err
 	})
 }
@@ -135,19 +152,6 @@ func (c *Controller) heldByFault(node string) bool {
 	})
 }
 
-func (c *Controller) patch(ctx context.Context, name string, cordoned bool, annotations map[string]string) (node *corev1.Node, err error) {
-	encoded, err := json.Marshal(annotations)
-	if err != nil {
-		return nil, err
-	}
-	patch := fmt.Appendf(nil, `{"metadata":{"annotations":%s},"spec":{"unschedulable":%t}}`, encoded, cordoned)
-	err = kube.Until(ctx, func() (err error) {
-		node, err = c.Cluster.CoreV1().Nodes().Patch(ctx, name, types.MergePatchType, patch, metav1.PatchOptions{})
-		return err
-	})
-	return node, err
-}
-
 func (c *Controller) await(ctx context.Context, name string, reached func(*corev1.Node) bool) error {
 	return kube.Until(ctx, func() error {
 		if node, err := c.Cluster.Nodes.Get(name); err != nil || !reached(node) {
@@ -159,4 +163,10 @@ func (c *Controller) await(ctx context.Context, name string, reached func(*corev
 
 func (c *Controller) event(ctx context.Context, node, eventType, why, message string) {
 	c.Cluster.Event(ctx, corev1.ObjectReference{Kind: "Node", Name: node}, eventType, why, message, time.Now())
+}
+
+// poolEvent is in the operator's namespace, although a pool has none.
+func (c *Controller) poolEvent(ctx context.Context, pool, why, message string) {
+	about := corev1.ObjectReference{Kind: "MachineConfigPool", Namespace: namespace, Name: pool}
+	c.Cluster.Event(ctx, about, corev1.EventTypeNormal, why, message, time.Now())
 }

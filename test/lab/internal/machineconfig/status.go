@@ -31,32 +31,43 @@ func setStatus(pool *mcfgv1.MachineConfigPool, nodes []*corev1.Node) {
 		}
 	}
 
-	updated, updating := s.UpdatedMachineCount == s.MachineCount, ""
+	// One cordon by hand keeps a pool Updating, although all its nodes have the config.
+	updated := s.ReadyMachineCount == s.MachineCount
+	var updatedMessage, updatingMessage string
 	switch {
 	case updated:
 		s.Configuration = pool.Spec.Configuration
+		updatedMessage = "All nodes are updated with MachineConfig " + target
 	case pool.Spec.Paused:
-		updating = "Pool is paused; will not update to " + target
+		updatingMessage = "Pool is paused; will not update to MachineConfig " + target
 	default:
-		updating = "All nodes are updating to " + target
+		updatingMessage = "All nodes are updating to MachineConfig " + target
 	}
-	setCondition(s, mcfgv1.MachineConfigPoolUpdated, updated, "")
-	setCondition(s, mcfgv1.MachineConfigPoolUpdating, !updated && !pool.Spec.Paused, updating)
-	setCondition(s, mcfgv1.MachineConfigPoolNodeDegraded, len(complaints) > 0, strings.Join(complaints, ", "))
-	setCondition(s, mcfgv1.MachineConfigPoolDegraded, len(complaints) > 0, "")
+	setCondition(s, mcfgv1.MachineConfigPoolUpdated, updated, "", updatedMessage)
+	setCondition(s, mcfgv1.MachineConfigPoolUpdating, !updated && !pool.Spec.Paused, "", updatingMessage)
+
+	degraded := len(complaints) > 0
+	why := ""
+	if degraded {
+		why = fmt.Sprintf("%d nodes are reporting degraded status on sync", len(complaints))
+	}
+	setCondition(s, mcfgv1.MachineConfigPoolRenderDegraded, false, "", "")
+	setCondition(s, mcfgv1.MachineConfigPoolNodeDegraded, degraded, why, strings.Join(complaints, ", "))
+	setCondition(s, mcfgv1.MachineConfigPoolDegraded, degraded, "", strings.Join(complaints, ", "))
 }
 
-func setCondition(s *mcfgv1.MachineConfigPoolStatus, kind mcfgv1.MachineConfigPoolConditionType, value bool, message string) {
-	want := mcfgv1.MachineConfigPoolCondition{Type: kind, Status: corev1.ConditionFalse, Message: message, LastTransitionTime: metav1.Now()}
+func setCondition(s *mcfgv1.MachineConfigPoolStatus, kind mcfgv1.MachineConfigPoolConditionType, value bool, why, message string) {
+	want := mcfgv1.MachineConfigPoolCondition{Type: kind, Status: corev1.ConditionFalse, Reason: why, Message: message, LastTransitionTime: metav1.Now()}
 	if value {
 		want.Status = corev1.ConditionTrue
 	}
-	switch i := slices.IndexFunc(s.Conditions, func(c mcfgv1.MachineConfigPoolCondition) bool { return c.Type == kind }); {
-	case i < 0:
+	i := slices.IndexFunc(s.Conditions, func(c mcfgv1.MachineConfigPoolCondition) bool { return c.Type == kind })
+	if i < 0 {
 		s.Conditions = append(s.Conditions, want)
-	case s.Conditions[i].Status != want.Status:
-		s.Conditions[i] = want
-	default:
-		s.Conditions[i].Message = message
+		return
 	}
+	if s.Conditions[i].Status == want.Status {
+		want.LastTransitionTime = s.Conditions[i].LastTransitionTime
+	}
+	s.Conditions[i] = want
 }

@@ -35,7 +35,7 @@ func configMapLock(p *Plan, _ *rand.Rand) string {
 func singleNode(p *Plan, _ *rand.Rand) string {
 	p.Masters, p.Workers = p.Masters[:1], p.Masters[:1]
 	p.Topology, p.Shape.Replicas, p.APIOutage = configv1.SingleReplicaTopologyMode, 1, 2*time.Second
-	p.expectOutage("kube-api")
+	p.tighten("budgets: {backends: {kube-api: {warn: 1s}}}")
 	return "kube-api"
 }
 

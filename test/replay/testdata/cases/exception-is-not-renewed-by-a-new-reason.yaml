@@ -1,4 +1,4 @@
-config: {exceptions: [{operator: dns, condition: Degraded, maxDuration: 2m}]}
+config: {strict: true, exceptions: [{operator: dns, condition: Degraded, maxDuration: 2m}]}
 follows: 32m
 timeline:
   25m: {ClusterOperator dns: {Degraded: True First}}

@@ -3,4 +3,5 @@ faults: [{spec: "cut-api@after:3m,for=30s", target: cvo, nodes: [m1], from: 4m, 
 outages: [[4m, 4m30s]]
 end: 33m
 ended: finished
+config: {budgets: {disruption: {warn: 1s, fail: 6s}}}
 want: {exit: 1, checks: {connection/new: fail}, causes: [APIUnavailable kube-api confirmed healed], never: [put down to]}

@@ -5,4 +5,5 @@ timeline:
 gaps: {ClusterOperator: [23m, 26m]}
 end: 33m
 ended: finished
+config: {strict: true}
 want: {exit: 3, checks: {clusteroperator/dns: inconclusive, clusteroperator/etcd: pass}}

@@ -7,4 +7,5 @@ timeline:
   27m: {ClusterOperator dns: {Degraded: false}}
 end: 33m
 ended: finished
+config: {strict: true}
 want: {exit: 1, checks: {clusteroperator/dns: fail}, causes: [OperatorUnhealthy dns likely healed], never: [debug-a]}

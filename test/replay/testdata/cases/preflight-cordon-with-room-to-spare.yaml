@@ -5,4 +5,4 @@ timeline:
     Node w1: {spec.unschedulable: true}
 end: 1s
 ended: finished
-want: {exit: 0, checks: {Nodes are ready: warn}}
+want: {exit: 1, checks: {Nodes are ready: fail}, causes: [PoolNoCapacity worker confirmed], says: [never picks, uncordon w1], never: [raise the pool]}

@@ -76,7 +76,7 @@ w1 is still draining after 1h37m (web/router-a left), over the limit of 1h00m]]>
           oc -n web get pod router-b -o yaml
   Try:    oc -n web delete pod router-b   (it serves no traffic now, and its replacement gets a new address; leave any PDB alone)
 
-pool worker has 0 of 2 nodes updated after 1h44m, over the limit of 1h00m]]></failure>
+pool worker has 0 of 2 nodes updated after 1h44m, over the limit of 1h00m for 2 rounds, from the default for other platforms and compact clusters]]></failure>
 	</testcase>
 	<testcase name="[sig-node] Nodes go unready at most once and only while being updated" classname="upgrade" time="0.000">
 		<system-out><![CDATA[1 of 3 nodes went unready, each once and while being updated]]></system-out>

@@ -1,0 +1,43 @@
+package release
+
+import (
+	"fmt"
+
+	"github.com/blang/semver/v4"
+	configv1 "github.com/openshift/api/config/v1"
+)
+
+// Refusal says why the cluster-version operator would refuse to go from its release to a target, or is "".
+// It follows the preconditions ClusterVersionRollback and ClusterVersionGiantHop.
+func Refusal(cv *configv1.ClusterVersion, target string) string {
+	from, fromErr := semver.Parse(cv.Status.Desired.Version)
+	to, toErr := semver.Parse(target)
+	switch {
+	case fromErr != nil || toErr != nil:
+		return ""
+	case to.LT(from) && (!SameMinor(from.String(), target) || target != previous(cv)):
+		return fmt.Sprintf("%s is older than %s, and the only way back is to the version just before, within a minor version", to, from)
+	case to.Major == from.Major && to.Minor > from.Minor+1:
+		return fmt.Sprintf("%s skips a minor version from %s; upgrade to %d.%d first", to, from, from.Major, from.Minor+1)
+	}
+	return ""
+}
+
+// SameMinor is false unless both are versions.
+func SameMinor(a, b string) bool {
+	first, firstErr := semver.Parse(a)
+	second, secondErr := semver.Parse(b)
+	if firstErr != nil || secondErr != nil {
+		return false
+	}
+	return first.Major == second.Major && first.Minor == second.Minor
+}
+
+func previous(cv *configv1.ClusterVersion) string {
+	for _, entry := range cv.Status.History {
+		if entry.Version != cv.Status.Desired.Version {
+			return entry.Version
+		}
+	}
+	return ""
+}
