@@ -128,6 +128,13 @@ func (b Backend) Ongoing() timeline.Span {
 	if !last.Open || (len(b.Unknown) > 0 && b.Unknown[len(b.Unknown)-1].To.After(last.To)) {
 		return timeline.Span{}
 	}
+	// Samples that said nothing do not show that it had ended.
+	for _, earlier := range slices.Backward(b.Outages[:len(b.Outages)-1]) {
+		if len(timeline.Span{From: earlier.To, To: last.From}.Without(b.Unknown)) > 0 {
+			break
+		}
+		last.From = earlier.From
+	}
 	return last
 }
 

@@ -5,6 +5,7 @@ import (
 	"hash/crc32"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -152,7 +153,8 @@ func (n noisy) resolverTimesOut() {
 // takesNoise leaves out the stories with budgets of their own, which noise may rightly break, and those too short for it.
 func takesNoise(path string, s story) bool {
 	ofRecording := s.Preflight == nil && !strings.HasPrefix(filepath.Base(path), "dump-")
-	return ofRecording && !s.Plain && s.Config == nil && s.End >= offset(10*time.Minute) && s.Want.Exit != 3
+	onOpenShift := !slices.Contains(s.Absent, "ClusterVersion")
+	return ofRecording && onOpenShift && s.Config == nil && s.End >= offset(10*time.Minute) && s.Want.Exit != 3
 }
 
 func TestHarmlessNoiseChangesNoVerdictAndNoFirstCause(t *testing.T) {
