@@ -60,7 +60,8 @@ func (b *block) check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if nodes = slices.DeleteFunc(nodes, timeline.NodeUnready); len(nodes) == 0 || len(all) == 1 {
+	nodes = slices.DeleteFunc(nodes, timeline.NodeUnready)
+	if len(nodes) == 0 || len(all) == 1 {
 		return errors.New("no node that it selects is ready and would be drained")
 	}
 	b.heldNode = nodes[b.random.IntN(len(nodes))].Name

@@ -28,8 +28,10 @@ func Cleanup(ctx context.Context, c *cluster.Cluster, image string, dryRun bool)
 	for i, w := range found {
 		running.Go(func() {
 			result, err := clean(ctx, w, dryRun)
-			if leftovers[i] = (Leftover{Run: w.Run, Result: result}); err != nil {
-				leftovers[i].Result, leftovers[i].Error = "failed", err.Error()
+			leftovers[i] = (Leftover{Run: w.Run, Result: result})
+			if err != nil {
+				leftovers[i].Result = "failed"
+				leftovers[i].Error = err.Error()
 			}
 		})
 	}

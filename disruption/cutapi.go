@@ -30,7 +30,8 @@ type cut struct{ nodePods }
 func init() { methods[fault.CutAPI] = newCut }
 
 func newCut(s *injection) method {
-	s.record.Target, s.record.Mode = cmp.Or(s.Target, "cvo"), cmp.Or(s.Mode, "reject")
+	s.record.Target = cmp.Or(s.Target, "cvo")
+	s.record.Mode = cmp.Or(s.Mode, "reject")
 	return &cut{nodePods{injection: s, task: workspace.Task{Action: "cut", Scope: s.record.Target, Mode: s.record.Mode, Length: s.For}}}
 }
 
@@ -49,7 +50,8 @@ func (c *cut) aim(ctx context.Context) (nodes []string, order workspace.Order, e
 	order = workspace.Order{Port: cmp.Or(c.Port, apiPort), Within: orderLife}
 	switch {
 	case c.Target == "all":
-		order.Delay, order.Within = c.in.Config.FaultLead.Duration, lateness
+		order.Delay = c.in.Config.FaultLead.Duration
+		order.Within = lateness
 		err = c.until(ctx, func(ctx context.Context) error {
 			all, err := c.allNodes(ctx)
 			for _, node := range all {
@@ -73,7 +75,8 @@ func (c *cut) aim(ctx context.Context) (nodes []string, order workspace.Order, e
 			order.Port = cmp.Or(c.Port, port)
 		}
 	}
-	order.Container, order.Pod = target.container, string(target.UID)
+	order.Container = target.container
+	order.Pod = string(target.UID)
 	return []string{target.Spec.NodeName}, order, nil
 }
 
@@ -110,7 +113,8 @@ func (c *cut) prove(ctx context.Context, pods []*workspace.Pod, order workspace.
 	var failures []error
 	for _, pod := range pods {
 		proof, err := pod.Proof(ctx, c.For+order.Delay+order.Within+undoTimeout)
-		if packets += proof.Packets; err == nil && proof.Early {
+		packets += proof.Packets
+		if err == nil && proof.Early {
 			err = fmt.Errorf("the fault pod on %s was stopped, and ended the cut early", pod.Node)
 		}
 		if err != nil {

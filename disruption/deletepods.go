@@ -69,12 +69,15 @@ func (d *deletion) victims(ctx context.Context) (pods []corev1.Pod, err error) {
 		workload := timeline.WorkloadOf(&pod)
 		// Several operators share some namespaces.
 		owner := operators.OwnerOf(pod.Namespace, strings.TrimPrefix(workload, "Deployment/"))
-		return workload == "" || pod.DeletionTimestamp != nil || !timeline.PodReady(&pod) || (d.Operator != "" && owner != "" && owner != d.Operator)
+		serves := pod.DeletionTimestamp == nil && timeline.PodReady(&pod)
+		ofOtherOperator := d.Operator != "" && owner != "" && owner != d.Operator
+		return workload == "" || !serves || ofOtherOperator
 	}), nil
 }
 
 func (d *deletion) inject(ctx context.Context) (string, error) {
-	count, endless := max(d.Count, 1), d.Count == 0 && d.Every > 0
+	count := max(d.Count, 1)
+	endless := d.Count == 0 && d.Every > 0
 	if endless {
 		count = mostDeletions
 	}
@@ -87,7 +90,9 @@ func (d *deletion) inject(ctx context.Context) (string, error) {
 		} else if err != nil {
 			break
 		}
-		if last, known = pod, peers; d.Every > 0 {
+		last = pod
+		known = peers
+		if d.Every > 0 {
 			d.begun.raise()
 		}
 	}
@@ -119,7 +124,8 @@ func (d *deletion) pause(ctx context.Context, untilCompleted bool) bool {
 
 func (d *deletion) deleteOne(ctx context.Context) (victim *corev1.Pod, peers []corev1.Pod, err error) {
 	err = d.until(ctx, func(ctx context.Context) (err error) {
-		if peers, err = d.victims(ctx); err != nil {
+		peers, err = d.victims(ctx)
+		if err != nil {
 			return err
 		}
 		if len(peers) == 0 {
@@ -130,7 +136,8 @@ func (d *deletion) deleteOne(ctx context.Context) (victim *corev1.Pod, peers []c
 		d.record.Pods = append(slices.Clone(earlier), recording.DeletedPod{
 			Namespace: victim.Namespace, Name: victim.Name, UID: string(victim.UID), Workload: timeline.WorkloadOf(victim), Deleted: d.in.out.Now(),
 		})
-		d.record.Stage, d.record.From = recording.FaultInjected, d.record.Pods[0].Deleted
+		d.record.Stage = recording.FaultInjected
+		d.record.From = d.record.Pods[0].Deleted
 		d.publish()
 		if err := d.deletePod(ctx, victim); errors.Is(err, errGone) {
 			d.record.Pods = earlier

@@ -156,7 +156,8 @@ func (in *Injector) Undo(ctx context.Context) (err error) {
 		}
 	}
 	if in.usesWorkspace() {
-		if err = errors.Join(err, in.workspace.Remove(ctx, limit)); err == nil {
+		err = errors.Join(err, in.workspace.Remove(ctx, limit))
+		if err == nil {
 			_ = in.workspace.AwaitGone(ctx, 20*time.Second) // the cluster finishes it with or without us
 		}
 	}

@@ -29,7 +29,8 @@ type kill struct{ nodePods }
 func init() { methods[fault.KillCVO] = newKill }
 
 func newKill(s *injection) method {
-	if s.record.Mode = cmp.Or(s.Mode, "hard"); s.Mode == "graceful" {
+	s.record.Mode = cmp.Or(s.Mode, "hard")
+	if s.Mode == "graceful" {
 		return gracefulKill{s}
 	}
 	return &kill{nodePods{injection: s, task: workspace.Task{Action: "kill"}}}
@@ -53,7 +54,8 @@ func (k *kill) inject(ctx context.Context) (string, error) {
 		return "", err
 	}
 	k.hit(0, 0, target.Spec.NodeName)
-	if err = pods[0].Order(ctx, workspace.Order{Container: target.container, Within: orderLife}); err == nil {
+	err = pods[0].Order(ctx, workspace.Order{Container: target.container, Within: orderLife})
+	if err == nil {
 		_, err = pods[0].Proof(ctx, 2*orderLife)
 	}
 	if err != nil {

@@ -49,7 +49,8 @@ func (c *nodePods) stage(ctx context.Context) error {
 // ready returns a waiting pod for each node. It stages one anew where the
 // first has gone, or is on a cordoned node, whose drain may be about to evict it.
 func (c *nodePods) ready(ctx context.Context, nodes ...string) ([]*workspace.Pod, error) {
-	pods, staged := make([]*workspace.Pod, len(nodes)), c.pods
+	pods := make([]*workspace.Pod, len(nodes))
+	staged := c.pods
 	var group errgroup.Group
 	for i, name := range nodes {
 		group.Go(func() (err error) {

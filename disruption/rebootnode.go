@@ -41,7 +41,8 @@ func (r *reboot) choose(ctx context.Context, preferred string) (*corev1.Node, er
 	var all []*corev1.Node
 	var etcd *corev1.PodList
 	if err := poll.Until(ctx, undoTimeout, func(ctx context.Context) (err error) {
-		if all, err = r.allNodes(ctx); err == nil {
+		all, err = r.allNodes(ctx)
+		if err == nil {
 			etcd, err = r.in.cluster.Kubernetes.CoreV1().Pods("openshift-etcd").List(ctx, metav1.ListOptions{})
 		}
 		return err
@@ -86,13 +87,16 @@ func keepsQuorum(node *corev1.Node, all []*corev1.Node, etcd []corev1.Pod) error
 	if !timeline.ControlPlane(node) {
 		return nil
 	}
-	members, left := 0, 0
+	members := 0
+	left := 0
 	for _, other := range all {
 		if !timeline.ControlPlane(other) {
 			continue
 		}
 		members++
-		if other != node && !timeline.NodeUnready(other) && !other.Spec.Unschedulable && !drain.Updating(other) && (len(etcd) == 0 || memberHealthy(other.Name, etcd)) {
+		inService := !timeline.NodeUnready(other) && !other.Spec.Unschedulable && !drain.Updating(other)
+		votes := len(etcd) == 0 || memberHealthy(other.Name, etcd)
+		if other != node && inService && votes {
 			left++
 		}
 	}
@@ -131,7 +135,8 @@ func (r *reboot) inject(ctx context.Context) (string, error) {
 	}
 	r.hit(0, 0, node.Name)
 	var proof workspace.Proof
-	if err = pods[0].Order(ctx, workspace.Order{Within: lateness}); err == nil {
+	err = pods[0].Order(ctx, workspace.Order{Within: lateness})
+	if err == nil {
 		proof, err = pods[0].Proof(ctx, r.in.Config.Budgets.Allowances.Reboot.Duration)
 	}
 	if err != nil {
@@ -144,7 +149,8 @@ func (r *reboot) inject(ctx context.Context) (string, error) {
 		if err != nil {
 			return err
 		}
-		if now = node.Status.NodeInfo.BootID; now == proof.BootID {
+		now = node.Status.NodeInfo.BootID
+		if now == proof.BootID {
 			if timeline.NodeUnready(node) {
 				return errStaysDown
 			}

@@ -116,7 +116,8 @@ func (s *injection) leader(ctx context.Context) (l leader, err error) {
 				_, container, _ := strings.Cut(c.ContainerID, "://")
 				l = leader{&pod, container, ptr.Deref(lease.Spec.HolderIdentity, "")}
 				acquired := lease.Spec.AcquireTime
-				if current && l.identity != "" && c.State.Running != nil && acquired != nil && !acquired.Time.Before(c.State.Running.StartedAt.Time) {
+				acquiredByIt := c.State.Running != nil && acquired != nil && !acquired.Time.Before(c.State.Running.StartedAt.Time)
+				if current && l.identity != "" && acquiredByIt {
 					return nil
 				}
 			}

@@ -56,7 +56,8 @@ func (a *app) addFlags(root *cobra.Command) {
 
 func (a *app) validate(command string) error {
 	a.artifactDir = cmp.Or(a.artifactDir, os.Getenv("ARTIFACT_DIR"))
-	if a.output != "text" && a.output != "json" && (a.output != "markdown" || command != "summary") {
+	markdown := a.output == "markdown" && command == "summary"
+	if a.output != "text" && a.output != "json" && !markdown {
 		return fmt.Errorf("-o is text or json, and for summary also markdown, but not %q", a.output)
 	}
 	if a.formats.Intervals && a.artifactDir == "" && command == "explain" {

@@ -30,7 +30,8 @@ func (a *app) startLab(ctx context.Context, f labFlags) (*lab.Lab, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.CVOCommand, f.Progress = []string{self, "lab", "pod", "cvo"}, a.stderr
+	f.CVOCommand = []string{self, "lab", "pod", "cvo"}
+	f.Progress = a.stderr
 	fmt.Fprintf(a.stderr, "lab: scenario %s, seed %d\n", cmp.Or(strings.Join(f.Scenarios, ","), "healthy"), f.Seed)
 	return lab.Start(ctx, f.Options)
 }

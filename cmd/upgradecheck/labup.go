@@ -30,7 +30,8 @@ func (a *app) labUp(ctx context.Context, f labUpFlags) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, release()) }()
-	kubeconfig, config := filepath.Join(f.dir, "kubeconfig"), filepath.Join(f.dir, "config.yaml")
+	kubeconfig := filepath.Join(f.dir, "kubeconfig")
+	config := filepath.Join(f.dir, "config.yaml")
 	start := a.localLab
 	if f.onCluster {
 		start = a.labOnCluster
@@ -91,7 +92,8 @@ func (a *app) labOnCluster(ctx context.Context, f labUpFlags) (*standingLab, err
 	if err != nil {
 		return nil, err
 	}
-	one.Contexts[onClusterContext], one.CurrentContext = one.Contexts[c.Context], onClusterContext
+	one.Contexts[onClusterContext] = one.Contexts[c.Context]
+	one.CurrentContext = onClusterContext
 	if err := clientcmdapi.MinifyConfig(one); err != nil {
 		return nil, err
 	}

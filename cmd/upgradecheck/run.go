@@ -150,7 +150,8 @@ func (a *app) run(ctx context.Context, f runFlags) error {
 
 // configure lays the config file and the flags over a configuration.
 func (a *app) configure(f *runFlags, base config.Config) (err error) {
-	if f.Options, err = a.liveOptions(f.live, base); err != nil {
+	f.Options, err = a.liveOptions(f.live, base)
+	if err != nil {
 		return err
 	}
 	if f.DryRun && a.output == "text" {

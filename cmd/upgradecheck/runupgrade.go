@@ -82,7 +82,8 @@ func (a *app) runUpgradeCommand() *cobra.Command {
 
 // setHops takes an item that reads as a version for one, as upstream does.
 func (f *aliasFlags) setHops() error {
-	if f.force = true; len(f.hops) == 0 {
+	f.force = true
+	if len(f.hops) == 0 {
 		return errors.New("run-upgrade needs --to-image")
 	}
 	for _, item := range f.hops {
@@ -104,7 +105,8 @@ func (f *aliasFlags) setFaults() error {
 		case key == "abort-at":
 			percent, err := strconv.Atoi(value)
 			if value == "random" {
-				percent, err = 1+rand.New(rand.NewPCG(f.lab.Seed, 0)).IntN(100), nil
+				percent = 1 + rand.New(rand.NewPCG(f.lab.Seed, 0)).IntN(100)
+				err = nil
 			}
 			if err != nil || percent < 0 || percent > 100 {
 				return fmt.Errorf("--options: abort-at is 0 to 100 or random, not %q", value)

@@ -50,7 +50,8 @@ func (a *app) summaryCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.Func("baseline", "earlier runs to compare the operators' times with: this `folder` and, if DIRs came first, all after it", func(dir string) error {
-		if baseline = append(baseline, dir); len(baseline) == 1 {
+		baseline = append(baseline, dir)
+		if len(baseline) == 1 {
 			before = flags.NArg()
 		}
 		return nil

@@ -19,13 +19,15 @@ func (a *app) watchCommand() *cobra.Command {
 		Long:  "Wait for an upgrade, or join one under way, and record and judge it. Nothing is written to the cluster.",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			watch, base := run.Watch, config.Default()
+			watch := run.Watch
+			base := config.Default()
 			if resume != "" {
 				stopped, err := a.reopen(command, resume)
 				if err != nil {
 					return fmt.Errorf("--resume: %w", err)
 				}
-				watch, base = stopped.Resume, stopped.Config
+				watch = stopped.Resume
+				base = stopped.Config
 			}
 			options, err := a.liveOptions(live, base)
 			if err != nil {

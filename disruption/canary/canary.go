@@ -88,7 +88,8 @@ func (c *Canaries) Create(ctx context.Context, out *recording.Writer) error {
 		}
 		c.minAvailable = 1
 	}
-	look.MinAvailable, c.started = c.minAvailable, true
+	look.MinAvailable = c.minAvailable
+	c.started = true
 	out.Append(recording.Entry{Type: recording.TypeCanaries, Canaries: look})
 	return nil
 }
@@ -136,7 +137,8 @@ func (c *Canaries) Inspect(ctx context.Context, out *recording.Writer, limit tim
 func (c *Canaries) await(ctx context.Context, limit time.Duration, hopeless func(context.Context) error) (look *recording.Canaries, err error) {
 	var unready error
 	ready := func(ctx context.Context) (bool, error) {
-		look, unready = c.look(ctx), nil
+		look = c.look(ctx)
+		unready = nil
 		if look.Error != "" {
 			unready = errors.New(look.Error)
 		}
@@ -170,7 +172,8 @@ func (c *Canaries) look(ctx context.Context) *recording.Canaries {
 		if err := c.client.Resources().Get(ctx, made.GetName(), made.GetNamespace(), object); err == nil {
 			canary = describe(object)
 		} else if !apierrors.IsNotFound(err) {
-			look.Objects, look.Error = nil, redact.Text(err.Error())
+			look.Objects = nil
+			look.Error = redact.Text(err.Error())
 			return look
 		}
 		canary.Kind = made.GetObjectKind().GroupVersionKind().Kind

@@ -49,25 +49,33 @@ func (c *Canaries) fill(spec *corev1.PodSpec) {
 		VolumeMounts:    []corev1.VolumeMount{{Name: "config", MountPath: "/config"}, {Name: "secret", MountPath: "/secret"}},
 		SecurityContext: &corev1.SecurityContext{AllowPrivilegeEscalation: new(false), Capabilities: &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}}},
 	}
-	spec.Containers, spec.NodeSelector = []corev1.Container{container}, map[string]string{corev1.LabelOSStable: "linux"}
-	spec.AutomountServiceAccountToken, spec.EnableServiceLinks, spec.TerminationGracePeriodSeconds = new(false), new(false), new(int64(5))
+	spec.Containers = []corev1.Container{container}
+	spec.NodeSelector = map[string]string{corev1.LabelOSStable: "linux"}
+	spec.AutomountServiceAccountToken = new(false)
+	spec.EnableServiceLinks = new(false)
+	spec.TerminationGracePeriodSeconds = new(int64(5))
 	spec.Volumes = []corev1.Volume{
 		{Name: "config", VolumeSource: corev1.VolumeSource{ConfigMap: &corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: recording.CanaryName}}}},
 		{Name: "secret", VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: recording.CanaryName}}},
 	}
-	if spec.SecurityContext = (&corev1.PodSecurityContext{RunAsNonRoot: new(true)}); !c.cluster.HasGroup("security.openshift.io") {
-		spec.SecurityContext.RunAsUser, spec.SecurityContext.SeccompProfile = new(int64(65534)), &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault}
+	spec.SecurityContext = (&corev1.PodSecurityContext{RunAsNonRoot: new(true)})
+	if !c.cluster.HasGroup("security.openshift.io") {
+		spec.SecurityContext.RunAsUser = new(int64(65534))
+		spec.SecurityContext.SeccompProfile = &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault}
 	}
 }
 
 // describe gives a digest of data, never the data.
 func describe(object k8s.Object) (canary recording.Canary) {
-	canary.UID, canary.Content = string(object.GetUID()), fmt.Sprint("generation ", object.GetGeneration())
+	canary.UID = string(object.GetUID())
+	canary.Content = fmt.Sprint("generation ", object.GetGeneration())
 	switch o := object.(type) {
 	case *corev1.ConfigMap:
-		canary.Content, canary.Ready = fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, o.Data, o.BinaryData))), true
+		canary.Content = fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, o.Data, o.BinaryData)))
+		canary.Ready = true
 	case *corev1.Secret:
-		canary.Content, canary.Ready = fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, o.Data))), true
+		canary.Content = fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, o.Data)))
+		canary.Ready = true
 	default:
 		w := timeline.NewWorkload(o)
 		canary.Ready = w.RolledOut() && w.Wanted > 0

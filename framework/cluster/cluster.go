@@ -57,7 +57,9 @@ func Connect(ctx context.Context, kubeconfig, kubeContext string) (*Cluster, err
 	if err != nil {
 		return nil, fmt.Errorf("kubeconfig: %w", err)
 	}
-	config.QPS, config.UserAgent, config.WarningHandler = -1, "upgradecheck", rest.NoWarnings{}
+	config.QPS = -1
+	config.UserAgent = "upgradecheck"
+	config.WarningHandler = rest.NoWarnings{}
 
 	c := &Cluster{Server: config.Host, Context: kubeContext, REST: config, Kubeconfigs: loader.ConfigAccess().GetLoadingPrecedence()}
 	c.Selection = recording.Selection{Kubeconfig: kubeconfig, Context: kubeContext}
@@ -69,13 +71,16 @@ func Connect(ctx context.Context, kubeconfig, kubeContext string) (*Cluster, err
 		c.Context = raw.CurrentContext
 	}
 	followToken(config, func() (*rest.Config, error) { return newLoader(kubeconfig, c.Context).ClientConfig() })
-	if c.codecs, err = newCodecs(); err != nil {
+	c.codecs, err = newCodecs()
+	if err != nil {
 		return nil, err
 	}
-	if c.Kubernetes, err = kubernetes.NewForConfig(config); err != nil {
+	c.Kubernetes, err = kubernetes.NewForConfig(config)
+	if err != nil {
 		return nil, fmt.Errorf("kubeconfig: %w", err)
 	}
-	if c.Config, err = configclient.NewForConfig(config); err != nil {
+	c.Config, err = configclient.NewForConfig(config)
+	if err != nil {
 		return nil, err
 	}
 	if err := c.discover(ctx); err != nil {
@@ -102,7 +107,8 @@ func newCodecs() (serializer.CodecFactory, error) {
 
 func newLoader(kubeconfig, kubeContext string) clientcmd.ClientConfig {
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	rules.ExplicitPath, rules.MigrationRules = kubeconfig, nil
+	rules.ExplicitPath = kubeconfig
+	rules.MigrationRules = nil
 	return clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: kubeContext})
 }
 
@@ -144,7 +150,9 @@ func (c *Cluster) Serves(kind *kinds.Kind) bool { return c.served[kind] }
 // Client returns a REST client for one kind, which speaks protobuf where the server can.
 func (c *Cluster) Client(kind *kinds.Kind, transport http.RoundTripper) (rest.Interface, error) {
 	config := rest.CopyConfig(c.REST)
-	config.GroupVersion, config.APIPath, config.NegotiatedSerializer = new(kind.GroupVersion()), apiPath(kind), c.codecs.WithoutConversion()
+	config.GroupVersion = new(kind.GroupVersion())
+	config.APIPath = apiPath(kind)
+	config.NegotiatedSerializer = c.codecs.WithoutConversion()
 	if !strings.HasSuffix(kind.Group, ".openshift.io") {
 		config.AcceptContentTypes = runtime.ContentTypeProtobuf + "," + runtime.ContentTypeJSON
 	}

@@ -60,13 +60,15 @@ func (b bearer) RoundTrip(request *http.Request) (*http.Response, error) {
 	if err != nil || response.StatusCode != http.StatusUnauthorized {
 		return response, err
 	}
-	fresh, body := b.other(token), request.Body
+	fresh := b.other(token)
+	body := request.Body
 	if fresh == token || (body != nil && request.GetBody == nil) {
 		return response, nil
 	}
 	_ = response.Body.Close()
 	if body != nil {
-		if body, err = request.GetBody(); err != nil {
+		body, err = request.GetBody()
+		if err != nil {
 			return nil, err
 		}
 	}

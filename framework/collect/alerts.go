@@ -56,11 +56,13 @@ type alertReader struct {
 func findAlerts(ctx context.Context, c *cluster.Cluster, o Options, out *outside) *alertReader {
 	r := &alertReader{target: target{outside: out}, step: max(o.Config.Alerts.Interval.Truncate(time.Millisecond), time.Millisecond), token: fixed("")}
 	if o.PrometheusURL != "" {
-		r.Name, r.locate = string(o.PrometheusURL.Redacted()), fixed(string(o.PrometheusURL))
+		r.Name = string(o.PrometheusURL.Redacted())
+		r.locate = fixed(string(o.PrometheusURL))
 	} else if r.locate, r.Absent = findRoute(ctx, c, routes["alerts"], ""); r.Absent != "" {
 		r.Absent += "; --prometheus-url names another source of alerts"
 	} else {
-		r.Name, r.token = "route "+routes["alerts"].String(), mintedToken(c, o.Config.Alerts.ServiceAccount)
+		r.Name = "route " + routes["alerts"].String()
+		r.token = mintedToken(c, o.Config.Alerts.ServiceAccount)
 	}
 	if o.PrometheusTokenFile != "" {
 		r.token = func(context.Context) (string, error) {
@@ -88,8 +90,10 @@ func mintedToken(c *cluster.Cluster, account string) func(context.Context) (stri
 			}
 			namespace, name, _ := strings.Cut(account, "/")
 			request := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(life.Seconds()))}}
-			if request, err = c.Kubernetes.CoreV1().ServiceAccounts(namespace).CreateToken(ctx, name, request, metav1.CreateOptions{}); err == nil {
-				token, minted = request.Status.Token, time.Now()
+			request, err = c.Kubernetes.CoreV1().ServiceAccounts(namespace).CreateToken(ctx, name, request, metav1.CreateOptions{})
+			if err == nil {
+				token = request.Status.Token
+				minted = time.Now()
 			}
 		}
 		if time.Since(minted) > life {
@@ -178,7 +182,8 @@ func (r *alertReader) get(ctx context.Context, call string, values url.Values, r
 		return nil, err
 	}
 	maps.Copy(values, request.URL.Query())
-	request.URL.Path, request.URL.RawQuery = path.Join("/", request.URL.Path, "api/v1", call), values.Encode()
+	request.URL.Path = path.Join("/", request.URL.Path, "api/v1", call)
+	request.URL.RawQuery = values.Encode()
 	if token != "" {
 		request.Header.Set("Authorization", "Bearer "+token)
 	}

@@ -60,7 +60,8 @@ func Discover(ctx context.Context, c *cluster.Cluster, o Options) (*Collector, e
 func (c *Collector) Describe(header *recording.Header) {
 	header.Alerts = &c.alerts.AlertSource
 	for _, e := range c.endpoints {
-		if header.Probes = append(header.Probes, e.backends()...); e.Name != recording.KubeAPI {
+		header.Probes = append(header.Probes, e.backends()...)
+		if e.Name != recording.KubeAPI {
 			header.Endpoints = append(header.Endpoints, e.Endpoint)
 		}
 	}
@@ -85,7 +86,8 @@ func (c *Collector) Recall(entry recording.Entry) {
 	if c.known[kind] == nil {
 		c.known[kind] = map[types.UID]memory{}
 	}
-	if c.known[kind][entry.Object.GetUID()] = remember(entry.Object); entry.Type == recording.TypeDeleted {
+	c.known[kind][entry.Object.GetUID()] = remember(entry.Object)
+	if entry.Type == recording.TypeDeleted {
 		delete(c.known[kind], entry.Object.GetUID())
 	}
 }

@@ -66,13 +66,15 @@ func (p *prober) run(ctx context.Context) {
 				skipped = p.out.Now()
 				continue
 			}
-			flights, skipped = append(flights, p.send(ctx, skipped)), time.Time{}
+			flights = append(flights, p.send(ctx, skipped))
+			skipped = time.Time{}
 		case result := <-oldest:
 			if ctx.Err() != nil {
 				return
 			}
 			p.add(flights[0], result)
-			if flights = flights[1:]; first {
+			flights = flights[1:]
+			if first {
 				first = false
 				p.flushFailure()
 				close(p.sampled)

@@ -38,7 +38,8 @@ type sample struct {
 
 func newSampler(to target, reuse bool, timeout time.Duration) (s *sampler, err error) {
 	s = &sampler{target: to, timeout: timeout}
-	if s.fresh, err = to.transport(false, timeout); err != nil {
+	s.fresh, err = to.transport(false, timeout)
+	if err != nil {
 		return nil, err
 	}
 	s.client, err = to.transport(reuse, timeout)
@@ -52,7 +53,8 @@ func (t target) transport(reuse bool, timeout time.Duration) (http.RoundTripper,
 		HTTP2: &http.HTTP2Config{SendPingTimeout: timeout, PingTimeout: timeout},
 	}
 	if t.api == nil {
-		if own.TLSClientConfig = t.outside.tls.Clone(); t.outside.proxy != nil {
+		own.TLSClientConfig = t.outside.tls.Clone()
+		if t.outside.proxy != nil {
 			own.Proxy = t.outside.proxy
 		}
 		return own, nil
@@ -61,7 +63,8 @@ func (t target) transport(reuse bool, timeout time.Duration) (http.RoundTripper,
 	if err != nil {
 		return nil, err
 	}
-	if own.TLSClientConfig, err = transport.TLSConfigFor(settings); err != nil {
+	own.TLSClientConfig, err = transport.TLSConfigFor(settings)
+	if err != nil {
 		return nil, err
 	}
 	if settings.Proxy != nil {

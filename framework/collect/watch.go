@@ -100,7 +100,8 @@ func (w *watcher) list(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		options.Continue, version = pageMeta.GetContinue(), pageMeta.GetResourceVersion()
+		options.Continue = pageMeta.GetContinue()
+		version = pageMeta.GetResourceVersion()
 	}
 	// Deletions go first: a name may have been used again.
 	for uid, known := range w.known {
@@ -133,7 +134,8 @@ func (w *watcher) record(object kinds.Object, deleted bool) {
 	if w.held == nil {
 		w.held = map[types.UID]time.Time{}
 	}
-	entry, uid := recording.Entry{Type: recording.TypeModified, Object: object}, object.GetUID()
+	entry := recording.Entry{Type: recording.TypeModified, Object: object}
+	uid := object.GetUID()
 	before, known := w.known[uid]
 	now := remember(object)
 	switch {
@@ -146,11 +148,13 @@ func (w *watcher) record(object kinds.Object, deleted bool) {
 	case before.digest == now.digest && equality.Semantic.DeepEqual(before.object, now.object):
 		return
 	case !w.nodeLeases && heartbeat(before.object, object):
-		w.known[uid], w.held[uid] = now, time.Now()
+		w.known[uid] = now
+		w.held[uid] = time.Now()
 		return
 	}
 	w.release(uid)
-	if w.known[uid] = now; deleted {
+	w.known[uid] = now
+	if deleted {
 		delete(w.known, uid)
 	}
 	w.out.Append(entry)
@@ -203,7 +207,8 @@ func (w *watcher) broke(bug string) {
 }
 
 func (w *watcher) announceGap() {
-	w.gap.To, w.gap.Open = w.out.Now(), true
+	w.gap.To = w.out.Now()
+	w.gap.Open = true
 	w.out.Append(recording.Entry{Type: recording.TypeGap, Gap: new(*w.gap)})
 }
 
@@ -268,7 +273,9 @@ func (w *watcher) handle(event watch.Event) error {
 func (w *watcher) closeGap(relisted bool) {
 	if gap := w.gap; gap != nil {
 		announced := gap.Open
-		if gap.To, gap.Open = w.out.Now(), false; announced || relisted || gap.To.Sub(gap.From) >= shortestGap {
+		gap.To = w.out.Now()
+		gap.Open = false
+		if announced || relisted || gap.To.Sub(gap.From) >= shortestGap {
 			w.out.Append(recording.Entry{Type: recording.TypeGap, Gap: gap})
 		}
 		w.gap = nil

@@ -88,7 +88,8 @@ func tidy(text []byte) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if text, err = io.ReadAll(io.LimitReader(unpacked, largestFile+1)); err != nil {
+		text, err = io.ReadAll(io.LimitReader(unpacked, largestFile+1))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -207,7 +208,8 @@ func decodeMapping(node *yaml.Node, into reflect.Value, key string) error {
 	}
 	seen := map[string]int{}
 	for pair := range slices.Chunk(node.Content, 2) {
-		name, value := pair[0].Value, pair[1]
+		name := pair[0].Value
+		value := pair[1]
 		if pair[0].Tag == mergeTag {
 			continue
 		}

@@ -61,7 +61,8 @@ func (u URL) Redacted() URL {
 }
 
 func (p Probe) redacted() Probe {
-	p.URLs, p.ControlURL = maps.Clone(p.URLs), p.ControlURL.Redacted()
+	p.URLs = maps.Clone(p.URLs)
+	p.ControlURL = p.ControlURL.Redacted()
 	for name, address := range p.URLs {
 		p.URLs[name] = address.Redacted()
 	}

@@ -109,7 +109,8 @@ func shareNodes(nodesOf map[int]map[string]string, controlPlane map[string]bool)
 		switch {
 		case i < 0:
 		case first == nil:
-			first, firstPath = nodes, nodes[names[i]]
+			first = nodes
+			firstPath = nodes[names[i]]
 		case !slices.ContainsFunc(names, func(name string) bool { return first[name] != "" }):
 			return differentClusters(firstPath, nodes[names[i]], "they have no node in common")
 		}
@@ -173,7 +174,8 @@ func (d *Dump) plainKubernetes() bool {
 func (d *Dump) Entries() []recording.Entry {
 	header := recording.Header{Version: recording.Version, Command: "explain", Snapshot: &d.snapshot}
 	entries := []recording.Entry{{Type: recording.TypeHeader, Header: &header}}
-	listed, plain := slices.Clone(d.listed), d.plainKubernetes()
+	listed := slices.Clone(d.listed)
+	plain := d.plainKubernetes()
 	for _, kind := range kinds.All() {
 		if plain && strings.HasSuffix(kind.Group, ".openshift.io") {
 			listed = append(listed, recording.Listed{Kind: kind.Kind, Absent: true})

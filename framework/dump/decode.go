@@ -192,8 +192,13 @@ func convertEvent(value []byte, into *corev1.Event) error {
 	if err := unmarshal(value, &event); err != nil || event.Regarding.Name == "" {
 		return err
 	}
-	into.InvolvedObject, into.Message, into.Count, into.Source = event.Regarding, event.Note, event.DeprecatedCount, event.DeprecatedSource
-	into.FirstTimestamp, into.LastTimestamp, into.ReportingController = event.DeprecatedFirstTimestamp, event.DeprecatedLastTimestamp, event.ReportingController
+	into.InvolvedObject = event.Regarding
+	into.Message = event.Note
+	into.Count = event.DeprecatedCount
+	into.Source = event.DeprecatedSource
+	into.FirstTimestamp = event.DeprecatedFirstTimestamp
+	into.LastTimestamp = event.DeprecatedLastTimestamp
+	into.ReportingController = event.ReportingController
 	return nil
 }
 

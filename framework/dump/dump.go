@@ -61,7 +61,8 @@ func read(paths []string, stdin io.Reader, limits source.Limits) (*Dump, error) 
 	r.decoders.SetLimit(runtime.GOMAXPROCS(0))
 	var err error
 	for _, path := range paths {
-		if err = r.walk(path, stdin); err != nil {
+		err = r.walk(path, stdin)
+		if err != nil {
 			break
 		}
 	}

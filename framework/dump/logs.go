@@ -39,7 +39,8 @@ func excerpt(log io.Reader, withEnd bool) (string, error) {
 	for number, continued := 1, false; err == nil; number++ {
 		var text []byte
 		var more bool
-		if text, more, err = lines.ReadLine(); !continued && len(text) > 0 {
+		text, more, err = lines.ReadLine()
+		if !continued && len(text) > 0 {
 			if withEnd {
 				last[number%lastLines] = line{number, append(last[number%lastLines].text[:0], text...)}
 			}
@@ -124,7 +125,8 @@ func age(log recording.Log) int {
 func readLog(log recording.Log, text io.Reader) recording.Log {
 	var err error
 	// A loose file may be someone's notes, of which nothing else must reach an artifact.
-	if log.Text, err = excerpt(text, log.Namespace != ""); err != nil {
+	log.Text, err = excerpt(text, log.Namespace != "")
+	if err != nil {
 		log.Error = err.Error()
 	}
 	return log

@@ -29,14 +29,16 @@ func parse(text string) (s Spec, err error) {
 		return s, err
 	}
 	name, trigger, aimed := strings.Cut(fields[0], "@")
-	if s.Kind, err = parseKind(name); err != nil {
+	s.Kind, err = parseKind(name)
+	if err != nil {
 		return s, err
 	}
 	if s.Kind == Random && aimed {
 		return s, errors.New("random draws its own triggers; write random,count=N")
 	}
 	if s.Kind != Random {
-		if s.Trigger, err = parseTrigger(trigger); err != nil {
+		s.Trigger, err = parseTrigger(trigger)
+		if err != nil {
 			return s, err
 		}
 	}
@@ -63,7 +65,8 @@ func parse(text string) (s Spec, err error) {
 
 // splitFields follows CSV, but also lets the quotes begin after "key=", as people write them.
 func splitFields(text string) ([]string, error) {
-	fields, quoted := []string{""}, false
+	fields := []string{""}
+	quoted := false
 	for i := 0; i < len(text); i++ {
 		switch {
 		case text[i] == '"' && (!quoted || !strings.HasPrefix(text[i:], `""`)):

@@ -25,7 +25,8 @@ func origin() string {
 	frames := runtime.CallersFrames(callers[:runtime.Callers(3, callers)])
 	for more := true; more; {
 		var frame runtime.Frame
-		if frame, more = frames.Next(); strings.Contains(frame.Function, "/upgradecheck/") {
+		frame, more = frames.Next()
+		if strings.Contains(frame.Function, "/upgradecheck/") {
 			return fmt.Sprintf(" (%s:%d)", path.Base(frame.File), frame.Line)
 		}
 	}

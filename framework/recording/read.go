@@ -185,7 +185,8 @@ func decode(line []byte) (Entry, error) {
 	if err := json.Unmarshal(raw.Object, &kind); err != nil || kind.Kind == "" {
 		return entry, fmt.Errorf(`an %s line needs an "object" with a "kind"`, entry.Type)
 	}
-	if entry.Object = kinds.New(kind.GroupVersionKind().GroupKind()); entry.Object != nil {
+	entry.Object = kinds.New(kind.GroupVersionKind().GroupKind())
+	if entry.Object != nil {
 		if err := json.Unmarshal(raw.Object, entry.Object); err != nil {
 			return entry, fmt.Errorf("not a valid %s: %w", kind.Kind, err)
 		}

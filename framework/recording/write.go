@@ -50,7 +50,8 @@ func (w *Writer) Now() time.Time { return w.origin.Add(w.elapsed()).Truncate(tim
 func (w *Writer) NoticePauses(ctx context.Context) {
 	for ticks := time.Tick(shortestPause / 10); ; {
 		w.mu.Lock()
-		if w.awake = w.look(); ctx.Err() != nil {
+		w.awake = w.look()
+		if ctx.Err() != nil {
 			w.awake = time.Time{}
 			w.mu.Unlock()
 			return
@@ -68,7 +69,8 @@ func (w *Writer) look() time.Time {
 	now := w.Now()
 	if !w.awake.IsZero() && now.Sub(w.awake) >= shortestPause {
 		pause := Gap{Kind: AllKinds, From: w.awake, To: now.Add(catchUp), Error: "the runner was not running"}
-		w.pauses, w.awake = append(w.pauses, pause), now
+		w.pauses = append(w.pauses, pause)
+		w.awake = now
 		w.write(Entry{Time: now, Type: TypeGap, Gap: &pause})
 	}
 	return now
@@ -91,7 +93,8 @@ func (w *Writer) Append(entry Entry) {
 }
 
 func (w *Writer) write(entry Entry) {
-	if w.unread = append(w.unread, entry); w.err == nil {
+	w.unread = append(w.unread, entry)
+	if w.err == nil {
 		w.err = w.encoder.Encode(entry)
 	}
 }

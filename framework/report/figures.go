@@ -141,12 +141,15 @@ type Fault struct {
 func newFault(f fault.Measured) Fault {
 	fault := Fault{Kind: f.Kind, Spec: f.Spec, Landed: f.Landed, Proof: f.Proof, Error: f.Unproven(), Undone: f.Undone}
 	if !f.From.IsZero() {
-		fault.From, fault.To = &f.From, new(timeline.Latest(f.From, f.To))
+		fault.From = &f.From
+		fault.To = new(timeline.Latest(f.From, f.To))
 	}
 	var slowest time.Duration
 	recovered := f.Landed && len(f.Impacts) > 0
 	for _, impact := range f.Impacts {
-		fault.AllowanceSeconds, slowest, recovered = seconds(impact.Allowance), max(slowest, impact.Recovery.Length()), recovered && !impact.Recovery.Open
+		fault.AllowanceSeconds = seconds(impact.Allowance)
+		slowest = max(slowest, impact.Recovery.Length())
+		recovered = recovered && !impact.Recovery.Open
 	}
 	if recovered {
 		fault.RecoverySeconds = new(seconds(slowest))

@@ -70,28 +70,39 @@ func newInterval(l *lane, b bar) interval {
 	notes := i.Message.Annotations
 	switch l.group {
 	case operatorLanes:
-		i.Source, i.Locator = "UpgradeOperatorTiming", locator{"ClusterOperator", map[string]string{"clusteroperator": l.name}}
+		i.Source = "UpgradeOperatorTiming"
+		i.Locator = locator{"ClusterOperator", map[string]string{"clusteroperator": l.name}}
 		if condition, is := map[string][2]string{"progressing": {"Progressing", "True"}, "degraded": {"Degraded", "True"}, "unavailable": {"Available", "False"}}[b.kind]; is {
-			i.Source, i.Message.Reason, notes["condition"], notes["status"] = "OperatorState", b.reason, condition[0], condition[1]
+			i.Source = "OperatorState"
+			i.Message.Reason = b.reason
+			notes["condition"] = condition[0]
+			notes["status"] = condition[1]
 		}
 	case nodeLanes:
-		i.Source, i.Locator, i.Message.Reason = "NodeState", locator{"Node", map[string]string{"node": l.name}}, "NotReady"
+		i.Source = "NodeState"
+		i.Locator = locator{"Node", map[string]string{"node": l.name}}
+		i.Message.Reason = "NotReady"
 		if b.kind != "unready" {
-			i.Message.Reason, notes["phase"] = "NodeUpdate", title
+			i.Message.Reason = "NodeUpdate"
+			notes["phase"] = title
 		}
 	case backendLanes:
 		backend, connection, _ := strings.Cut(l.name, " ")
-		i.Source, i.Message.Reason = "Disruption", "DisruptionBegan"
+		i.Source = "Disruption"
+		i.Message.Reason = "DisruptionBegan"
 		i.Locator = locator{"Disruption", map[string]string{"backend-disruption-name": backend + "-" + connection + "-connections", "connection": connection, "disruption": backend}}
 	case poolLanes:
-		i.Source, i.Locator = "UpgradePoolTiming", locator{"Kind", map[string]string{"machineconfigpool": l.name}}
+		i.Source = "UpgradePoolTiming"
+		i.Locator = locator{"Kind", map[string]string{"machineconfigpool": l.name}}
 	case componentLanes:
 		i.Source = "UpgradeComponentTiming"
 		i.Locator = locator{"Kind", map[string]string{"component": l.name}}
 	case faultLanes:
-		i.Source, i.Locator = "UpgradeFault", locator{"Kind", map[string]string{"fault": l.name}}
+		i.Source = "UpgradeFault"
+		i.Locator = locator{"Kind", map[string]string{"fault": l.name}}
 	default:
-		i.Source, i.Locator = "VersionState", locator{"ClusterVersion", map[string]string{"clusterversion": "version", "row": l.name}}
+		i.Source = "VersionState"
+		i.Locator = locator{"ClusterVersion", map[string]string{"clusterversion": "version", "row": l.name}}
 	}
 	notes["reason"] = i.Message.Reason
 	return i

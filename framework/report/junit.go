@@ -28,7 +28,8 @@ func (r *Report) WriteJUnit(w io.Writer, formats Formats) error {
 	}
 	for _, c := range checks {
 		passing := junit.Testcase{Name: words.Plain(c.Name), Classname: "upgrade", Time: fmt.Sprintf("%.3f", c.Seconds)}
-		testcase, body := passing, words.Plain(r.explanation(c))
+		testcase := passing
+		body := words.Plain(r.explanation(c))
 		firstLine, _, _ := strings.Cut(body, "\n")
 		flake := c.Result == check.Warn && !formats.NoFlakes
 		switch {

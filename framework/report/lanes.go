@@ -59,7 +59,8 @@ func (s *laneSet) lane(group, name string) *lane {
 func (s *laneSet) add(l *lane, b bar, spans ...timeline.Span) {
 	for _, span := range spans {
 		var shown bool
-		if b.Span, shown = span.Clip(s.whole); shown && !span.From.IsZero() {
+		b.Span, shown = span.Clip(s.whole)
+		if shown && !span.From.IsZero() {
 			l.bars = append(l.bars, b)
 		}
 	}
@@ -126,13 +127,16 @@ func (s *laneSet) request(u *measure.Upgrade) {
 		s.add(l, bar{kind: "settling", detail: "until every operator is at rest"}, u.Settling)
 	}
 	for _, holder := range u.Acknowledgement.Holders {
-		span, end := holder.Span, "it released the lease"
+		span := holder.Span
+		end := "it released the lease"
 		switch {
 		case holder.Released:
 		case holder.Open && span.To.Sub(holder.Renewed) <= holder.Duration:
 			end = "it holds the lease"
 		default:
-			span.To, span.Open, end = timeline.Latest(span.From, holder.Renewed), false, "its last renewal; it did not release the lease"
+			span.To = timeline.Latest(span.From, holder.Renewed)
+			span.Open = false
+			end = "its last renewal; it did not release the lease"
 		}
 		// A holder may span two hops.
 		if lease := s.lane(requestLanes, "lease holders"); !slices.ContainsFunc(lease.bars, func(b bar) bool { return b.reason == holder.Identity }) {
@@ -181,7 +185,8 @@ func (s *laneSet) operators(t *timeline.Timeline, u *measure.Upgrade) {
 
 func (s *laneSet) machines(u *measure.Upgrade) {
 	for _, pool := range u.Pools {
-		l, kind := s.lane(poolLanes, pool.Name), "working"
+		l := s.lane(poolLanes, pool.Name)
+		kind := "working"
 		if pool.Paused {
 			kind = "paused"
 		}

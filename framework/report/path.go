@@ -34,7 +34,8 @@ func criticalPath(u *measure.Upgrade) []Step {
 	if u.Accepted.IsZero() {
 		return path
 	}
-	applied, first := timeline.Earliest(u.Completed, u.Window.To), len(path)
+	applied := timeline.Earliest(u.Completed, u.Window.To)
+	first := len(path)
 	if u.Commanded {
 		exited := timeline.Earliest(u.Settling.From, u.Window.To)
 		add("command", "", exited.Sub(u.Accepted))
@@ -49,15 +50,18 @@ func criticalPath(u *measure.Upgrade) []Step {
 			work := o.Work
 			if o.Started() && work.From.Before(cursor) && !work.To.After(cursor.Add(handover)) &&
 				(work.To.After(last.To) || (work.To.Equal(last.To) && work.From.Before(last.From))) {
-				last, name = work, o.Name
+				last = work
+				name = o.Name
 			}
 		}
 		if name == "" {
 			last = timeline.Span{From: u.Accepted, To: u.Accepted}
 		}
-		last.From, last.To = timeline.Latest(last.From, u.Accepted), timeline.Earliest(last.To, cursor)
+		last.From = timeline.Latest(last.From, u.Accepted)
+		last.To = timeline.Earliest(last.To, cursor)
 		add("operator", name, last.Length())
-		between, cursor = between+cursor.Sub(last.To), last.From
+		between = between + cursor.Sub(last.To)
+		cursor = last.From
 	}
 	slices.Reverse(path[first:])
 	add("between", "", between)
@@ -66,7 +70,8 @@ func criticalPath(u *measure.Upgrade) []Step {
 	finished := applied
 	for _, pool := range u.Pools {
 		if !pool.Paused && pool.Work.To.After(finished) {
-			slowest, finished = pool.Name, pool.Work.To
+			slowest = pool.Name
+			finished = pool.Work.To
 		}
 	}
 	add("pool", slowest, finished.Sub(applied))

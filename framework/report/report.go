@@ -161,7 +161,8 @@ func state(t *timeline.Timeline, upgrades []*measure.Upgrade, results []check.Re
 	}
 	var history []configv1.UpdateHistory
 	if cv := t.Version().At(t.End); cv != nil {
-		if history = cv.Status.History; len(history) == 0 || (len(history) == 1 && history[0].State != configv1.CompletedUpdate) {
+		history = cv.Status.History
+		if len(history) == 0 || (len(history) == 1 && history[0].State != configv1.CompletedUpdate) {
 			return "installing"
 		}
 	}

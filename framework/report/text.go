@@ -32,7 +32,8 @@ func (r *Report) WriteText(w io.Writer, style TextStyle) error {
 			text = cause.FirstLine()
 		}
 		first, rest, _ := strings.Cut(words.Plain(text)+"\n", "\n")
-		if parts = append(parts, style.Palette.bold(first)+"\n"+rest); style.Brief && i == 3 && len(r.Causes) > 4 {
+		parts = append(parts, style.Palette.bold(first)+"\n"+rest)
+		if style.Brief && i == 3 && len(r.Causes) > 4 {
 			parts = append(parts, fmt.Sprintf("and %d more causes, in the reports\n", len(r.Causes)-4))
 			break
 		}

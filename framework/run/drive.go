@@ -109,7 +109,8 @@ func (s *session) conclude(ctx, graced context.Context, d driver, reason recordi
 		removeErr = s.canaries.Remove(graced)
 	})
 	d.conclude(graced, s, reason)
-	if cleaning.Wait(); undoErr != nil {
+	cleaning.Wait()
+	if undoErr != nil {
 		s.say("WARNING: the faults could not all be undone, though a cut or a blocked drain ends by itself; run `upgradecheck cleanup`: %v", undoErr)
 	}
 	if removeErr != nil {

@@ -149,7 +149,9 @@ func (s *session) warnOnce(text string) {
 // awaitsAlerts holds the end back, since an alert fires only some time after its cause.
 func (s *session) awaitsAlerts(u *measure.Upgrade) bool {
 	source := s.timeline.Header.Alerts
-	return source != nil && source.Absent == "" && s.hopsLeft == 0 && !u.Finished.IsZero() && !u.Settling.Open && s.timeline.End.Sub(u.Settling.To) < s.Config.Alerts.After.Duration
+	readsAlerts := source != nil && source.Absent == ""
+	settled := s.hopsLeft == 0 && !u.Finished.IsZero() && !u.Settling.Open
+	return readsAlerts && settled && s.timeline.End.Sub(u.Settling.To) < s.Config.Alerts.After.Duration
 }
 
 func (s *session) selectedResults(u *measure.Upgrade, results []check.Result) (kept []check.Result) {

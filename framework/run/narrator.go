@@ -97,7 +97,8 @@ func steps(u *measure.Upgrade) []step {
 			all = append(all, step{u.Settling.From, "the upgrade command has failed; waiting to see how it leaves the cluster"})
 		}
 	} else if u.RequestUnseen {
-		all[0].text, all[1].text = "joining an upgrade from "+u.From.String(), "accepted"
+		all[0].text = "joining an upgrade from " + u.From.String()
+		all[1].text = "accepted"
 	}
 	ended := func(span timeline.Span, format, name string) {
 		if !span.Open {
@@ -190,7 +191,8 @@ func (n *narrator) announce(now time.Time, causes []diagnose.Cause) (fresh []dia
 
 // finish clears what had gone at the last look, since it cannot come back now.
 func (n *narrator) finish() {
-	if n.clear(n.looked); n.screen != nil {
+	n.clear(n.looked)
+	if n.screen != nil {
 		n.screen.show(nil)
 	}
 }

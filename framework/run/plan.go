@@ -47,11 +47,13 @@ func prepare(ctx context.Context, c *cluster.Cluster, o UpgradeOptions) (p *plan
 			injecting.Request = requests.request
 		}
 	}
-	if p.faults, err = disruption.Prepare(ctx, c, injecting); err != nil {
+	p.faults, err = disruption.Prepare(ctx, c, injecting)
+	if err != nil {
 		return nil, err
 	}
 	if o.Canaries {
-		if p.canaries, err = canary.Prepare(ctx, c, o.CanaryImage); err != nil {
+		p.canaries, err = canary.Prepare(ctx, c, o.CanaryImage)
+		if err != nil {
 			return nil, err
 		}
 	}

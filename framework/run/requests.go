@@ -58,13 +58,16 @@ func (d *requestDriver) resolve(ctx context.Context, c *cluster.Cluster, hop int
 		d.gates, err = request.PendingGates(ctx, c)
 	}
 	if err == nil {
-		d.hop, d.request, d.sent = hop, request, false
+		d.hop = hop
+		d.request = request
+		d.sent = false
 	}
 	return err
 }
 
 func (d *requestDriver) describe() string {
-	update, force := d.request.Update, "not forced"
+	update := d.request.Update
+	force := "not forced"
 	if update.Force {
 		force = "FORCED: the signature check and all preconditions are skipped"
 	}

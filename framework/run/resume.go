@@ -51,7 +51,8 @@ func (s *Stopped) read() (err error) {
 	if err := claim(s.file); err != nil {
 		return err
 	}
-	if s.timeline, err = timeline.Read(s.file.Name(), s.file); err != nil {
+	s.timeline, err = timeline.Read(s.file.Name(), s.file)
+	if err != nil {
 		return err
 	}
 	switch t := s.timeline; {
@@ -96,7 +97,8 @@ func (s *Stopped) start(ctx context.Context, c *cluster.Cluster, o Options) (*se
 	o.Config = s.Config
 	o.Selection = s.Selection
 	session := newSession(c, o, s.file, s.timeline)
-	if session.selected, err = s.Selection.Of(invariant.Upgrade); err != nil {
+	session.selected, err = s.Selection.Of(invariant.Upgrade)
+	if err != nil {
 		return nil, err
 	}
 	gap := recording.Gap{Kind: recording.AllKinds, From: s.timeline.End, To: session.out.Now(), Open: true, Error: "the runner was not running"}
@@ -104,7 +106,8 @@ func (s *Stopped) start(ctx context.Context, c *cluster.Cluster, o Options) (*se
 	if err := session.record(ctx, collector); err != nil {
 		return nil, err
 	}
-	gap.To, gap.Open = session.out.Now(), false
+	gap.To = session.out.Now()
+	gap.Open = false
 	session.out.Append(recording.Entry{Type: recording.TypeGap, Gap: &gap})
 	session.say("resumed, after %s in which nothing was seen", words.Duration(gap.To.Sub(gap.From)))
 	return session, nil

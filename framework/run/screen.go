@@ -40,8 +40,10 @@ func (s *screen) Write(lines []byte) (int, error) {
 // show replaces the view. Wrapping is off meanwhile, so that a line is one row however wide it is.
 func (s *screen) show(lines []string) {
 	text := s.erase()
-	if lines = lines[:min(len(lines), max(s.Rows()-2, 0))]; len(lines) > 0 {
-		text, s.shown = text+"\x1b[?7l\n"+strings.Join(lines, "\n")+"\n\x1b[?7h", len(lines)+1
+	lines = lines[:min(len(lines), max(s.Rows()-2, 0))]
+	if len(lines) > 0 {
+		text = text + "\x1b[?7l\n" + strings.Join(lines, "\n") + "\n\x1b[?7h"
+		s.shown = len(lines) + 1
 	}
 	fmt.Fprint(s.out, text)
 }

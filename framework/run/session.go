@@ -78,7 +78,8 @@ func startSession(ctx context.Context, c *cluster.Cluster, o Options, header *re
 	if c.Skew != 0 {
 		s.say("the cluster's clock is %s off this machine's; all times are the cluster's", words.Duration(c.Skew.Abs()))
 	}
-	if err = claim(file); err == nil {
+	err = claim(file)
+	if err == nil {
 		s.out.Append(recording.Entry{Type: recording.TypeHeader, Header: header})
 		err = s.record(ctx, collector)
 	}
@@ -105,7 +106,8 @@ func (s *session) checkNames() error {
 // record starts the collector.
 func (s *session) record(ctx context.Context, collector *collect.Collector) (err error) {
 	s.collector = collector
-	if s.stop, err = collector.Start(ctx, s.out); err != nil {
+	s.stop, err = collector.Start(ctx, s.out)
+	if err != nil {
 		return err
 	}
 	if err := s.catchUp(); err != nil {

@@ -129,7 +129,8 @@ func mergeByName(results []check.Result) (merged []check.Result) {
 			merged = append(merged, result)
 			continue
 		}
-		worse, other := merged[i], result
+		worse := merged[i]
+		other := result
 		if other.Outcome.Worse(worse.Outcome) {
 			worse, other = other, worse
 		}

@@ -80,7 +80,8 @@ func (c counts) add(name string, outcome check.Outcome, at time.Time) {
 		return
 	case check.Fail:
 		count.Failures++
-		count.FirstFailure, count.LastFailure = timeline.Earliest(count.FirstFailure, at), timeline.Latest(count.LastFailure, at)
+		count.FirstFailure = timeline.Earliest(count.FirstFailure, at)
+		count.LastFailure = timeline.Latest(count.LastFailure, at)
 	case check.Warn:
 		count.Warnings++
 	case check.Inconclusive:
@@ -92,7 +93,8 @@ func (c counts) add(name string, outcome check.Outcome, at time.Time) {
 func (c counts) sorted(failedRuns int) []Count {
 	list := []Count{}
 	for _, count := range c {
-		count.FailureRate, count.Share = ratio(count.Failures, count.Runs), ratio(count.Failures, failedRuns)
+		count.FailureRate = ratio(count.Failures, count.Runs)
+		count.Share = ratio(count.Failures, failedRuns)
 		list = append(list, *count)
 	}
 	slices.SortFunc(list, func(a, b Count) int {
@@ -106,13 +108,16 @@ func ratio(part, all int) float64 { return math.Round(1e4*float64(part)/float64(
 // Of sums some reports up.
 func Of(reports []*report.Report) *Summary {
 	s := &Summary{Version: 1, Runs: len(reports), Unread: []string{}}
-	checks, causes, verdicts := counts{}, counts{}, map[check.Outcome]int{}
+	checks := counts{}
+	causes := counts{}
+	verdicts := map[check.Outcome]int{}
 	for _, r := range reports {
 		at := r.From
 		if r.Snapshot {
 			at = r.To
 		}
-		s.From, s.To = timeline.Earliest(s.From, at), timeline.Latest(s.To, at)
+		s.From = timeline.Earliest(s.From, at)
+		s.To = timeline.Latest(s.To, at)
 		verdicts[r.Verdict]++
 		// A code counts once for a run, by the worst check that it explains.
 		worst := map[string]check.Outcome{}
@@ -131,8 +136,11 @@ func Of(reports []*report.Report) *Summary {
 	for _, count := range causes {
 		count.Runs = s.Runs
 	}
-	s.Passed, s.Failed, s.Inconclusive = verdicts[check.Pass], verdicts[check.Fail], verdicts[check.Inconclusive]
-	s.Checks, s.Causes = checks.sorted(s.Failed), causes.sorted(s.Failed)
+	s.Passed = verdicts[check.Pass]
+	s.Failed = verdicts[check.Fail]
+	s.Inconclusive = verdicts[check.Inconclusive]
+	s.Checks = checks.sorted(s.Failed)
+	s.Causes = causes.sorted(s.Failed)
 	s.time(reports)
 	return s
 }
@@ -140,7 +148,8 @@ func Of(reports []*report.Report) *Summary {
 // time takes only what was measured to its end: no snapshot's estimate, and no wait that was cut off.
 func (s *Summary) time(reports []*report.Report) {
 	var accepted, completed []float64
-	operators, disruption := map[string][]float64{}, map[string][]float64{}
+	operators := map[string][]float64{}
+	disruption := map[string][]float64{}
 	for _, r := range reports {
 		if r.Snapshot {
 			continue
@@ -150,7 +159,8 @@ func (s *Summary) time(reports []*report.Report) {
 			if seconds := hop.Acknowledgement.AcceptedSeconds; seconds != nil {
 				accepted = append(accepted, *seconds)
 			}
-			if finished = hop.CompletedSeconds != nil; finished {
+			finished = hop.CompletedSeconds != nil
+			if finished {
 				completed = append(completed, *hop.CompletedSeconds)
 			}
 			for _, o := range hop.Operators {
@@ -167,8 +177,10 @@ func (s *Summary) time(reports []*report.Report) {
 			}
 		}
 	}
-	s.Acknowledgement, s.Completion = spread("acknowledgement", accepted), spread("completion", completed)
-	s.Operators, s.Disruption = spreads(operators), spreads(disruption)
+	s.Acknowledgement = spread("acknowledgement", accepted)
+	s.Completion = spread("completion", completed)
+	s.Operators = spreads(operators)
+	s.Disruption = spreads(disruption)
 }
 
 func spread(name string, samples []float64) Spread {

@@ -140,7 +140,8 @@ func (s *Summary) WriteBudgets(w io.Writer) error {
 	}
 	// A history with no outage is no reason to fail on the first lost sample.
 	line("disruption", worst[recording.KubeAPI], config.OpenShift().Plain.APIs)
-	if delete(worst, recording.KubeAPI); len(worst) > 0 {
+	delete(worst, recording.KubeAPI)
+	if len(worst) > 0 {
 		text += "  backends:\n"
 	}
 	for _, backend := range slices.Sorted(maps.Keys(worst)) {

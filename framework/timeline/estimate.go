@@ -43,7 +43,8 @@ func backdate[T any](t *Timeline, store *Store[T], clone func(*T) *T, past func(
 				continue
 			}
 			if len(changes) == 0 || at.Before(changes[len(changes)-1].Time) {
-				changes, object = append(changes, Change[T]{Time: at, Object: object}), clone(object)
+				changes = append(changes, Change[T]{Time: at, Object: object})
+				object = clone(object)
 			}
 			o.undo(object)
 		}
@@ -150,13 +151,18 @@ func (e estimator) workload() func(*Workload) (time.Time, []onset[Workload]) {
 			onsets = append(onsets, onset[Workload]{acted, func(w *Workload) { w.ObservedGeneration = w.Generation }})
 		}
 		return time.Time{}.Add(time.Second), append(onsets, onset[Workload]{e.undated, func(w *Workload) {
-			w.ObservedGeneration, w.Total, w.Updated, w.Available, w.CreateFailure = w.Generation, w.Wanted, w.Wanted, w.Wanted, ""
+			w.ObservedGeneration = w.Generation
+			w.Total = w.Wanted
+			w.Updated = w.Wanted
+			w.Available = w.Wanted
+			w.CreateFailure = ""
 		}})
 	}
 }
 
 func (e estimator) pool(pool *mcfgv1.MachineConfigPool) (created time.Time, onsets []onset[mcfgv1.MachineConfigPool]) {
-	behind, updating := e.End, time.Time{}
+	behind := e.End
+	updating := time.Time{}
 	for i, c := range pool.Status.Conditions {
 		if c.Type == mcfgv1.MachineConfigPoolUpdated && c.Status == corev1.ConditionFalse {
 			behind = c.LastTransitionTime.Time
@@ -175,6 +181,7 @@ func (e estimator) pool(pool *mcfgv1.MachineConfigPool) (created time.Time, onse
 	return pool.CreationTimestamp.Time, append(onsets,
 		onset[mcfgv1.MachineConfigPool]{e.undated, func(p *mcfgv1.MachineConfigPool) { p.Spec.Paused = false }},
 		onset[mcfgv1.MachineConfigPool]{behind, func(p *mcfgv1.MachineConfigPool) {
-			p.Status.UpdatedMachineCount, p.Spec.Configuration.Name = p.Status.MachineCount, p.Status.Configuration.Name
+			p.Status.UpdatedMachineCount = p.Status.MachineCount
+			p.Spec.Configuration.Name = p.Status.Configuration.Name
 		}})
 }

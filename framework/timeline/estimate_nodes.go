@@ -35,11 +35,14 @@ func (e estimator) turns() map[string]time.Time {
 		if i < 0 {
 			continue
 		}
-		config, began := pool.Spec.Configuration.Name, Latest(pool.Status.Conditions[i].LastTransitionTime.Time, e.undated)
-		turn, rebooted := began, int32(0)
+		config := pool.Spec.Configuration.Name
+		began := Latest(pool.Status.Conditions[i].LastTransitionTime.Time, e.undated)
+		turn := began
+		rebooted := int32(0)
 		for _, node := range At(e.End, e.Nodes.In("")) {
 			if back := NodeReadiness(node).LastTransitionTime.Time; node.Annotations[kinds.MachineConfigPrefix+"currentConfig"] == config && back.After(began) {
-				turn, rebooted = Latest(turn, back), rebooted+1
+				turn = Latest(turn, back)
+				rebooted = rebooted + 1
 			}
 		}
 		if rebooted >= pool.Status.UpdatedMachineCount {
@@ -67,8 +70,10 @@ func (e estimator) node(cordons, turns map[string]time.Time) func(*corev1.Node) 
 		return node.CreationTimestamp.Time, append(onsets, onset[corev1.Node]{e.updateStart(node, cordons[node.Name], turns[node.Annotations[kinds.MachineConfigPrefix+"desiredConfig"]]), func(n *corev1.Node) {
 			current := n.Annotations[kinds.MachineConfigPrefix+"currentConfig"]
 			maps.DeleteFunc(n.Annotations, func(key, _ string) bool { return strings.HasPrefix(key, kinds.MachineConfigPrefix) })
-			if n.Spec.Unschedulable = false; current != "" {
-				n.Annotations[kinds.MachineConfigPrefix+"currentConfig"], n.Annotations[kinds.MachineConfigPrefix+"desiredConfig"] = current, current
+			n.Spec.Unschedulable = false
+			if current != "" {
+				n.Annotations[kinds.MachineConfigPrefix+"currentConfig"] = current
+				n.Annotations[kinds.MachineConfigPrefix+"desiredConfig"] = current
 			}
 		}})
 	}

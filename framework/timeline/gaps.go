@@ -14,11 +14,14 @@ func (t *Timeline) addGap(gap *recording.Gap) {
 
 // resume closes the gaps that the last runner left open. The new runner's own gap goes on from here.
 func (t *Timeline) resume() {
-	t.Ended, t.Failure, t.Resumed = "", "", true
+	t.Ended = ""
+	t.Failure = ""
+	t.Resumed = true
 	for _, gaps := range t.gaps {
 		for i := range gaps {
 			if gaps[i].Open {
-				gaps[i].To, gaps[i].Open = t.End, false
+				gaps[i].To = t.End
+				gaps[i].Open = false
 			}
 		}
 	}
@@ -37,7 +40,8 @@ func (t *Timeline) touching(window Span, all []Span) []Span {
 	var gaps []Span
 	for _, gap := range all {
 		if gap.Open || gap.To.After(t.End) {
-			gap.To, gap.Open = t.End, true
+			gap.To = t.End
+			gap.Open = true
 		}
 		if _, touches := gap.Clip(window); touches || gap.To.Equal(window.From) {
 			gaps = append(gaps, gap)

@@ -105,11 +105,13 @@ func (t *Timeline) Hops() []Hop {
 		hop.Window = Span{From: Latest(hop.Requested, t.Start), To: t.End, Open: true}
 		for _, later := range finder.hops[i+1:] {
 			if !later.Accepted.IsZero() && hop.Window.Open {
-				hop.Window.To, hop.Window.Open = later.Accepted, false
+				hop.Window.To = later.Accepted
+				hop.Window.Open = false
 			}
 		}
 		if !hop.Withdrawn.IsZero() {
-			hop.Window.To, hop.Window.Open = hop.Withdrawn, false
+			hop.Window.To = hop.Withdrawn
+			hop.Window.Open = false
 		}
 		hops[i] = *hop
 	}
@@ -155,7 +157,8 @@ func (t *Timeline) workersBehind(completed time.Time) bool {
 	for _, series := range t.Pools.In("") {
 		pool := series.Changes[0].Object
 		for _, c := range pool.Status.Conditions {
-			if !pool.Spec.Paused && c.Type == mcfgv1.MachineConfigPoolUpdated && c.Status == corev1.ConditionFalse && !c.LastTransitionTime.After(completed) {
+			behind := c.Type == mcfgv1.MachineConfigPoolUpdated && c.Status == corev1.ConditionFalse
+			if behind && !pool.Spec.Paused && !c.LastTransitionTime.After(completed) {
 				return true
 			}
 		}
@@ -173,7 +176,8 @@ func (f *hopFinder) followSpec(previous *configv1.ClusterVersion, change Change[
 		return
 	}
 	if f.pending != nil {
-		f.pending.Withdrawn, f.pending = change.Time, nil
+		f.pending.Withdrawn = change.Time
+		f.pending = nil
 	}
 	before := cmp.Or(previous, cv)
 	if len(before.Status.History) > 0 && want.Release != (Release{}) && !want.reached(before) {
@@ -193,15 +197,18 @@ func (f *hopFinder) followStatus(previous *configv1.ClusterVersion, change Chang
 	var accepted *Hop
 	switch {
 	case f.pending != nil && wanted(cv).reached(cv):
-		accepted, f.pending = f.pending, nil
+		accepted = f.pending
+		f.pending = nil
 	case previous != nil && len(previous.Status.History) > 0 && !current(previous).Is(current(cv)):
 		accepted = f.unrequested(current(previous), current(cv), change.Time)
 	}
 	if accepted != nil {
 		if f.applying != nil && f.applying.Completed.IsZero() {
-			f.applying.Superseded, accepted.Supersedes = change.Time, true
+			f.applying.Superseded = change.Time
+			accepted.Supersedes = true
 		}
-		accepted.Accepted, f.applying = change.Time, accepted
+		accepted.Accepted = change.Time
+		f.applying = accepted
 	}
 	if hop := f.applying; hop != nil {
 		hop.To = current(cv) // old releases fill the version in late
@@ -227,7 +234,9 @@ func (f *hopFinder) adopt(request recording.Request, latest *configv1.ClusterVer
 	for _, hop := range slices.Backward(f.hops) {
 		over := Earliest(hop.Accepted, hop.Withdrawn)
 		if hop.To.Is(target) && (over.IsZero() || over.After(request.Sent)) {
-			hop.Requested, hop.RequestUnseen, hop.Generation = request.Sent, false, request.Generation
+			hop.Requested = request.Sent
+			hop.RequestUnseen = false
+			hop.Generation = request.Generation
 			return
 		}
 	}
@@ -253,7 +262,8 @@ func (f *hopFinder) dropOthers(t *Timeline) {
 	for i, hop := range f.hops {
 		own := slices.ContainsFunc(t.requests, func(r recording.Request) bool { return r.Sent.Equal(hop.Requested) })
 		if i > 0 && !own && (!rollsBack || !hop.To.Is(f.hops[0].From)) {
-			f.hops[i-1].Retargeted, f.hops = hop.To, f.hops[:i]
+			f.hops[i-1].Retargeted = hop.To
+			f.hops = f.hops[:i]
 			return
 		}
 	}
@@ -262,7 +272,8 @@ func (f *hopFinder) dropOthers(t *Timeline) {
 func (t *Timeline) commandedHop() Hop {
 	started := t.Command.Started
 	hop := Hop{Commanded: true, Requested: started, Accepted: started, Window: Span{From: started, To: t.End, Open: true}}
-	hop.From.Version, hop.To.Version = "an unknown version", cmp.Or(t.Header.ExpectVersion, "an unknown version")
+	hop.From.Version = "an unknown version"
+	hop.To.Version = cmp.Or(t.Header.ExpectVersion, "an unknown version")
 	for i, answer := range t.Servers {
 		if versions := strings.Join(*answer.Object, " and "); i == 0 && !answer.Time.After(started) {
 			hop.From.Version = versions

@@ -91,8 +91,12 @@ func NewWorkload(object kinds.Object) *Workload {
 	w := &Workload{Namespace: object.GetNamespace(), Name: object.GetName(), Generation: object.GetGeneration()}
 	switch o := object.(type) {
 	case *appsv1.Deployment:
-		w.Kind, w.ObservedGeneration, w.Wanted = "Deployment", o.Status.ObservedGeneration, ptr.Deref(o.Spec.Replicas, 1)
-		w.Total, w.Updated, w.Available = o.Status.Replicas, o.Status.UpdatedReplicas, o.Status.AvailableReplicas
+		w.Kind = "Deployment"
+		w.ObservedGeneration = o.Status.ObservedGeneration
+		w.Wanted = ptr.Deref(o.Spec.Replicas, 1)
+		w.Total = o.Status.Replicas
+		w.Updated = o.Status.UpdatedReplicas
+		w.Available = o.Status.AvailableReplicas
 		w.Manual = o.Spec.Paused
 		for _, condition := range o.Status.Conditions {
 			if condition.Type == appsv1.DeploymentReplicaFailure && condition.Status == corev1.ConditionTrue {
@@ -100,12 +104,20 @@ func NewWorkload(object kinds.Object) *Workload {
 			}
 		}
 	case *appsv1.DaemonSet:
-		w.Kind, w.ObservedGeneration, w.Wanted = "DaemonSet", o.Status.ObservedGeneration, o.Status.DesiredNumberScheduled
-		w.Total, w.Updated, w.Available = o.Status.CurrentNumberScheduled, o.Status.UpdatedNumberScheduled, o.Status.NumberAvailable
+		w.Kind = "DaemonSet"
+		w.ObservedGeneration = o.Status.ObservedGeneration
+		w.Wanted = o.Status.DesiredNumberScheduled
+		w.Total = o.Status.CurrentNumberScheduled
+		w.Updated = o.Status.UpdatedNumberScheduled
+		w.Available = o.Status.NumberAvailable
 		w.Manual = o.Spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType
 	case *appsv1.StatefulSet:
-		w.Kind, w.ObservedGeneration, w.Wanted = "StatefulSet", o.Status.ObservedGeneration, ptr.Deref(o.Spec.Replicas, 1)
-		w.Total, w.Updated, w.Available = o.Status.Replicas, o.Status.UpdatedReplicas, o.Status.ReadyReplicas
+		w.Kind = "StatefulSet"
+		w.ObservedGeneration = o.Status.ObservedGeneration
+		w.Wanted = ptr.Deref(o.Spec.Replicas, 1)
+		w.Total = o.Status.Replicas
+		w.Updated = o.Status.UpdatedReplicas
+		w.Available = o.Status.ReadyReplicas
 		strategy := o.Spec.UpdateStrategy
 		partitioned := strategy.RollingUpdate != nil && ptr.Deref(strategy.RollingUpdate.Partition, 0) > 0
 		w.Manual = partitioned || strategy.Type == appsv1.OnDeleteStatefulSetStrategyType

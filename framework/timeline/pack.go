@@ -18,7 +18,8 @@ type packable interface {
 func (c *Change[T]) pack() {
 	if c.Object != nil {
 		encoded, _ := any(c.Object).(packable).Marshal()
-		c.Object, c.packed = nil, packing{data: string(encoded)}
+		c.Object = nil
+		c.packed = packing{data: string(encoded)}
 	}
 }
 
@@ -29,7 +30,8 @@ func compress[T any](changes []Change[T]) {
 	for i := range changes {
 		if p := &changes[i].packed; p.data != "" && p.to == 0 {
 			p.from, p.to = uint32(len(all)), uint32(len(all)+len(p.data))
-			all, parts = append(all, p.data...), append(parts, p)
+			all = append(all, p.data...)
+			parts = append(parts, p)
 		}
 	}
 	compressed := string(s2.Encode(nil, all))
@@ -43,7 +45,8 @@ func (c *Change[T]) object() *T {
 	if c.packed.data == "" {
 		return c.Object
 	}
-	encoded, object := []byte(c.packed.data), new(T)
+	encoded := []byte(c.packed.data)
+	object := new(T)
 	// Neither can fail on what we made.
 	if c.packed.to > 0 {
 		all, _ := s2.Decode(nil, encoded)

@@ -50,7 +50,8 @@ func (t *Timeline) addPod(pod *corev1.Pod, deleted bool) {
 			t.pods.on[node] = slices.Insert(t.pods.on[node], i, series)
 		}
 	}
-	if t.noteRestarts(series); before != nil && PodReady(pod) && !PodReady(before) {
+	t.noteRestarts(series)
+	if before != nil && PodReady(pod) && !PodReady(before) {
 		forgetStart(series)
 	}
 	// Rules seldom look at users' healthy pods. A snapshot's are still to be given a past.
@@ -116,7 +117,8 @@ func (p podIndex) share(pod, before *corev1.Pod) {
 
 // forgetStart leaves one version for all of an uneventful start, once the pod is ready.
 func forgetStart(series *Series[corev1.Pod]) {
-	changes, ready := series.Changes, len(series.Changes)-1
+	changes := series.Changes
+	ready := len(series.Changes) - 1
 	follows := func(i int) bool {
 		return i > 0 && !changes[i-1].Deleted && changes[i-1].object().UID == changes[ready].Object.UID
 	}
@@ -129,7 +131,8 @@ func forgetStart(series *Series[corev1.Pod]) {
 	}
 	if first+1 < ready && changes[first].object().Spec.NodeName == "" {
 		if changes[first+1].Time.Sub(changes[first].Time) < time.Second {
-			changes[first].Object, changes[first].packed = changes[first+1].object(), packing{}
+			changes[first].Object = changes[first+1].object()
+			changes[first].packed = packing{}
 		} else {
 			first++
 		}

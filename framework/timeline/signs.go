@@ -43,7 +43,8 @@ func (t *Timeline) noteRestarts(series *Series[corev1.Pod]) {
 		return
 	}
 	n := len(series.Changes)
-	pod, before := series.Changes[n-1].Object, map[string]int32{}
+	pod := series.Changes[n-1].Object
+	before := map[string]int32{}
 	if n > 1 && !series.Changes[n-2].Deleted && series.Changes[n-2].object().UID == pod.UID {
 		for _, c := range Containers(series.Changes[n-2].object()) {
 			before[c.Name] = c.RestartCount
@@ -60,17 +61,21 @@ func (t *Timeline) noteRestarts(series *Series[corev1.Pod]) {
 
 func (t *Timeline) noteRepeats(series *Series[corev1.Event]) {
 	event := series.Changes[len(series.Changes)-1].Object
-	if about := event.InvolvedObject.Namespace; EventCount(event) < 2 || t.repeated[series] || (about != "" && !Platform(about)) {
+	about := event.InvolvedObject.Namespace
+	ofUsers := about != "" && !Platform(about)
+	if EventCount(event) < 2 || t.repeated[series] || ofUsers {
 		return
 	}
 	if t.repeated == nil {
 		t.repeated = map[*Series[corev1.Event]]bool{}
 	}
-	t.repeated[series], t.Repeated = true, append(t.Repeated, series)
+	t.repeated[series] = true
+	t.Repeated = append(t.Repeated, series)
 }
 
 func (t *Timeline) addAlerts(query *recording.Alerts) {
-	if t.AlertQuery = query; t.Alerts == nil {
+	t.AlertQuery = query
+	if t.Alerts == nil {
 		t.Alerts = map[recording.Alert][]Span{}
 	}
 	for _, firing := range query.Firing {

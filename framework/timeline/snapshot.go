@@ -13,20 +13,25 @@ func (t *Timeline) snapshotHops() []Hop {
 	if cv == nil || len(cv.Status.History) == 0 {
 		return nil
 	}
-	history, want := cv.Status.History, wanted(cv)
+	history := cv.Status.History
+	want := wanted(cv)
 	hop := Hop{RequestUnseen: true, Estimated: true}
 	switch {
 	case history[0].State == configv1.CompletedUpdate && want.Release != (Release{}) && !want.reached(cv):
-		hop.From, hop.To, hop.Generation = current(cv), want.Release, cv.Generation
+		hop.From = current(cv)
+		hop.To = want.Release
+		hop.Generation = cv.Generation
 		hop.Requested = t.requestTime(cv)
 		hop.Undated = hop.Requested.IsZero()
 		hop.Requested = Earliest(hop.Requested, t.End)
 	case len(history) < 2:
 		return nil
 	default:
-		hop.From, hop.To = releaseOf(history[1]), current(cv)
+		hop.From = releaseOf(history[1])
+		hop.To = current(cv)
 		hop.Accepted = Earliest(history[0].StartedTime.UTC(), t.End)
-		if hop.Requested = hop.Accepted; history[0].State == configv1.CompletedUpdate {
+		hop.Requested = hop.Accepted
+		if history[0].State == configv1.CompletedUpdate {
 			hop.Completed = t.End
 			if history[0].CompletionTime != nil {
 				hop.Completed = Earliest(history[0].CompletionTime.UTC(), t.End)
@@ -48,7 +53,9 @@ func (t *Timeline) requestTime(cv *configv1.ClusterVersion) (at time.Time) {
 		return at
 	}
 	for _, c := range cv.Status.Conditions {
-		if (c.Type == "ReleaseAccepted" && c.Status == configv1.ConditionFalse) || (c.Type == "Invalid" && c.Status == configv1.ConditionTrue) {
+		refused := c.Type == "ReleaseAccepted" && c.Status == configv1.ConditionFalse
+		invalid := c.Type == "Invalid" && c.Status == configv1.ConditionTrue
+		if refused || invalid {
 			at = Earliest(at, c.LastTransitionTime.UTC())
 		}
 	}

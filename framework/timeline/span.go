@@ -31,7 +31,8 @@ func (s Span) Clip(window Span) (Span, bool) {
 		return Span{}, false
 	}
 	if s.To.After(window.To) {
-		s.To, s.Open = window.To, window.Open
+		s.To = window.To
+		s.Open = window.Open
 	}
 	s.From = Latest(s.From, window.From)
 	return s, true
@@ -56,7 +57,8 @@ func Merge(spans []Span) []Span {
 		case last < 0 || span.From.After(merged[last].To):
 			merged = append(merged, span)
 		case span.To.After(merged[last].To) || span.Open:
-			merged[last].To, merged[last].Open = span.To, span.Open
+			merged[last].To = span.To
+			merged[last].Open = span.Open
 		}
 	}
 	return merged

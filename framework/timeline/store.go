@@ -54,9 +54,12 @@ func (s *Series[T]) Spans(end time.Time, holds func(*T) bool) []Span {
 		}
 		switch now := !change.Deleted && holds(change.object()); {
 		case now && !open:
-			spans, open = append(spans, Span{From: change.Time, To: end, Open: true}), true
+			spans = append(spans, Span{From: change.Time, To: end, Open: true})
+			open = true
 		case !now && open:
-			spans[len(spans)-1].To, spans[len(spans)-1].Open, open = change.Time, false, false
+			spans[len(spans)-1].To = change.Time
+			spans[len(spans)-1].Open = false
+			open = false
 		}
 	}
 	return spans
@@ -88,13 +91,16 @@ type Store[T any] struct {
 
 func (s *Store[T]) add(namespace, name string, change Change[T]) *Series[T] {
 	if s.byName == nil {
-		s.byName, s.byNamespace, s.unsorted = map[[2]string]*Series[T]{}, map[string][]*Series[T]{}, map[string]bool{}
+		s.byName = map[[2]string]*Series[T]{}
+		s.byNamespace = map[string][]*Series[T]{}
+		s.unsorted = map[string]bool{}
 	}
 	series := s.byName[[2]string{namespace, name}]
 	if series == nil {
 		series = &Series[T]{Namespace: namespace, Name: name}
 		s.byName[[2]string{namespace, name}] = series
-		s.byNamespace[namespace], s.unsorted[namespace] = append(s.byNamespace[namespace], series), true
+		s.byNamespace[namespace] = append(s.byNamespace[namespace], series)
+		s.unsorted[namespace] = true
 	}
 	series.Changes = append(series.Changes, change)
 	return series

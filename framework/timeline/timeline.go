@@ -164,8 +164,10 @@ func (t *Timeline) addProbe(run recording.Probe) {
 		if !run.To.After(last.To) {
 			return
 		}
-		if last.Result == run.Result && last.Error == run.Error && last.To.Equal(run.From) && last.Retried+run.Retried == 0 {
-			last.To, last.Samples = run.To, last.Samples+run.Samples
+		sameResult := last.Result == run.Result && last.Error == run.Error
+		if sameResult && last.To.Equal(run.From) && last.Retried+run.Retried == 0 {
+			last.To = run.To
+			last.Samples = last.Samples + run.Samples
 			return
 		}
 	}
@@ -179,7 +181,8 @@ func (t *Timeline) addEvent(event *corev1.Event, deleted bool) {
 		t.eventsAbout[key] = append(t.eventsAbout[key], series)
 	}
 	// Only the platform's events are counted over time, and so read in every round.
-	if t.noteRepeats(series); !t.repeated[series] && !Platform(event.Namespace) && len(series.Changes) > 1 {
+	t.noteRepeats(series)
+	if !t.repeated[series] && !Platform(event.Namespace) && len(series.Changes) > 1 {
 		series.Changes[len(series.Changes)-2].pack()
 	}
 }

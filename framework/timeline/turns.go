@@ -76,6 +76,7 @@ func (t *Timeline) addLease(lease *coordinationv1.Lease, deleted bool) {
 }
 
 func renews(before, after Change[coordinationv1.Lease]) bool {
-	was, is := before.Object.Spec, after.Object.Spec
+	was := before.Object.Spec
+	is := after.Object.Spec
 	return !before.Deleted && !after.Deleted && ptr.Equal(was.HolderIdentity, is.HolderIdentity) && was.RenewTime.Before(is.RenewTime)
 }

@@ -172,7 +172,8 @@ func (r *Request) Send(ctx context.Context, out *recording.Writer) error {
 		if err != nil {
 			return err
 		}
-		if entry.Generation = cv.Generation; r.sent && releaseOf(cv.Spec.DesiredUpdate) == releaseOf(&r.Update) {
+		entry.Generation = cv.Generation
+		if r.sent && releaseOf(cv.Spec.DesiredUpdate) == releaseOf(&r.Update) {
 			return nil // an earlier attempt got through after all
 		}
 		if err := fit(cv, releaseOf(&r.Update)); err != nil && !r.reverses {
@@ -180,7 +181,8 @@ func (r *Request) Send(ctx context.Context, out *recording.Writer) error {
 		}
 		entry.Generation, err = r.patch(ctx, cv, &r.Update)
 		// After any other error, such as a timeout, the patch may have been applied.
-		r.earlier, r.sent = cv.Spec.DesiredUpdate, !apierrors.IsConflict(err) && !apierrors.IsForbidden(err) && !apierrors.IsInvalid(err)
+		r.earlier = cv.Spec.DesiredUpdate
+		r.sent = !apierrors.IsConflict(err) && !apierrors.IsForbidden(err) && !apierrors.IsInvalid(err)
 		return err
 	})
 	if err == nil {

@@ -31,7 +31,8 @@ func (l *commandLog) Write(p []byte) (int, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for part := range bytes.Lines(p) {
-		if l.partial = append(l.partial, part...); bytes.HasSuffix(part, []byte("\n")) || len(l.partial) > longestLine {
+		l.partial = append(l.partial, part...)
+		if bytes.HasSuffix(part, []byte("\n")) || len(l.partial) > longestLine {
 			l.flush()
 		}
 	}

@@ -78,16 +78,21 @@ func refusals(t *timeline.Timeline, hop timeline.Hop, wait timeline.Span) []Refu
 		}
 		span := timeline.Span{From: change.Time, To: t.End, Open: true}
 		if i+1 < len(changes) {
-			span.To, span.Open = changes[i+1].Time, false
+			span.To = changes[i+1].Time
+			span.Open = false
 		}
 		span, during := span.Clip(wait)
 		condition, refusing := Refusing(change.Object)
 		// The refusal of an earlier request stays until the CVO has read this one.
-		if !during || !refusing || span.From.Equal(hop.Accepted) || (condition.Message == stale.Message && !messages.NamesRelease(condition.Message, hop.To.Version, hop.To.Image)) {
+		ofEarlierRequest := condition.Message == stale.Message && !messages.NamesRelease(condition.Message, hop.To.Version, hop.To.Image)
+		endsTheWait := span.From.Equal(hop.Accepted)
+		if !during || !refusing || endsTheWait || ofEarlierRequest {
 			continue
 		}
 		if last := len(found) - 1; last >= 0 && found[last].To.Equal(span.From) && found[last].Condition.Reason == condition.Reason {
-			found[last].To, found[last].Open, found[last].Condition = span.To, span.Open, condition
+			found[last].To = span.To
+			found[last].Open = span.Open
+			found[last].Condition = condition
 		} else {
 			found = append(found, Refusal{span, condition})
 		}
@@ -135,7 +140,9 @@ func seen(t *timeline.Timeline, hop timeline.Hop, m Measurement) time.Time {
 			// The opening list repeats old events, which are no reaction to this request.
 			event := change.Object
 			fresh := i > 0 || !hop.RequestUnseen
-			if fresh && !change.Deleted && m.Wait.Contains(change.Time) && event.InvolvedObject.Kind == "ClusterVersion" && messages.NamesRelease(event.Message, hop.To.Version, hop.To.Image) {
+			aboutRequest := event.InvolvedObject.Kind == "ClusterVersion" && messages.NamesRelease(event.Message, hop.To.Version, hop.To.Image)
+			duringWait := !change.Deleted && m.Wait.Contains(change.Time)
+			if fresh && duringWait && aboutRequest {
 				first = timeline.Earliest(first, change.Time)
 			}
 		}
@@ -172,7 +179,9 @@ func holders(t *timeline.Timeline, window timeline.Span) []Holder {
 		}
 		last := len(all) - 1
 		if last >= 0 && all[last].Open && all[last].Identity != identity {
-			all[last].To, all[last].Open, all[last].Released = change.Time, false, identity == ""
+			all[last].To = change.Time
+			all[last].Open = false
+			all[last].Released = identity == ""
 		}
 		if identity == "" || spec.RenewTime == nil {
 			continue
@@ -208,7 +217,8 @@ func restarts(t *timeline.Timeline, window timeline.Span) []Restart {
 		for i, change := range series.Changes {
 			for _, container := range change.Object.Status.ContainerStatuses {
 				exit := container.LastTerminationState.Terminated
-				if container.Name != "cluster-version-operator" || container.RestartCount <= count || exit == nil || change.Time.After(window.To) {
+				restarted := container.RestartCount > count && exit != nil
+				if container.Name != "cluster-version-operator" || !restarted || change.Time.After(window.To) {
 					continue
 				}
 				count = container.RestartCount

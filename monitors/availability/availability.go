@@ -57,9 +57,10 @@ func Measure(t *timeline.Timeline, window timeline.Span) (backends []Backend) {
 		for _, run := range t.Probes[id] {
 			reached = reached || run.Result == recording.ProbeUp
 			span, during := (timeline.Span{From: run.From, To: run.To}).Clip(window)
+			unresolved := b.Role != recording.RoleControl && run.Error != "" && messages.ResolverFailed(run.Error)
 			switch {
 			case !during:
-			case run.Result == recording.ProbeUnknown || !reached || (b.Role != recording.RoleControl && messages.ResolverFailed(run.Error)):
+			case run.Result == recording.ProbeUnknown || !reached || unresolved:
 				b.Unusable = run.Error
 				b.Unknown = append(b.Unknown, span)
 			case run.Result == recording.ProbeUp || b.Role == recording.RoleControl:
@@ -157,7 +158,8 @@ func (b *Backend) add(run recording.Probe, span timeline.Span) {
 		b.Outages = append(b.Outages, Outage{Span: span})
 	}
 	outage := &b.Outages[len(b.Outages)-1]
-	outage.To, outage.Open = span.To, true
+	outage.To = span.To
+	outage.Open = true
 	if len(outage.Errors) < maxErrors && !slices.Contains(outage.Errors, run.Error) {
 		outage.Errors = append(outage.Errors, run.Error)
 	}

@@ -174,7 +174,8 @@ func kubeletStep(series *timeline.Series[corev1.Node], version string, cordonedB
 		began = timeline.Earliest(changed, series.Since(changed.Add(-time.Nanosecond), cordoned))
 	}
 	back := series.First(window, func(node *corev1.Node) bool {
-		return kubeletVersion(node) == version && !timeline.NodeUnready(node) && (cordonedBefore || !cordoned(node))
+		inService := !timeline.NodeUnready(node) && (cordonedBefore || !cordoned(node))
+		return kubeletVersion(node) == version && inService
 	})
 	return stepBetween(began, back, window)
 }

@@ -74,7 +74,8 @@ func Nodes(t *timeline.Timeline, window timeline.Span) []Node {
 			}
 		}
 		for _, span := range series.Spans(window.To, timeline.NodeUnready) {
-			before, after := series.At(span.From.Add(-time.Nanosecond)), series.At(span.To)
+			before := series.At(span.From.Add(-time.Nanosecond))
+			after := series.At(span.To)
 			switch {
 			case Updating(series.At(span.From)) && span.To.After(window.From):
 				node.Reboots = append(node.Reboots, span)
@@ -128,6 +129,7 @@ func afterCordon(t *timeline.Timeline, node *timeline.Series[corev1.Node], span 
 		return span, true
 	}
 	before := node.At(span.From.Add(-time.Nanosecond))
-	return span, before != nil && !before.Spec.Unschedulable && len(remaining) > 0 &&
-		!slices.ContainsFunc(remaining, func(pod Pod) bool { return pod.Hold(t, span.Last()) == NotHeld })
+	newlyCordoned := before != nil && !before.Spec.Unschedulable
+	mayLeave := func(pod Pod) bool { return pod.Hold(t, span.Last()) == NotHeld }
+	return span, newlyCordoned && len(remaining) > 0 && !slices.ContainsFunc(remaining, mayLeave)
 }

@@ -93,7 +93,8 @@ const (
 
 // Hold follows the eviction API's own rules.
 func (p Pod) Hold(t *timeline.Timeline, at time.Time) Hold {
-	if len(p.Budgets) == 0 || p.DeletionTimestamp != nil || p.Status.Phase == corev1.PodPending || timeline.PodFinished(p.Pod) {
+	runs := p.DeletionTimestamp == nil && p.Status.Phase != corev1.PodPending && !timeline.PodFinished(p.Pod)
+	if len(p.Budgets) == 0 || !runs {
 		return NotHeld
 	}
 	if len(p.Budgets) > 1 {
@@ -101,8 +102,9 @@ func (p Pod) Hold(t *timeline.Timeline, at time.Time) Hold {
 	}
 	budget := p.Budgets[0]
 	status := budget.Status
-	if !timeline.PodReady(p.Pod) && (ptr.Deref(budget.Spec.UnhealthyPodEvictionPolicy, "") == policyv1.AlwaysAllow ||
-		(status.CurrentHealthy >= status.DesiredHealthy && status.DesiredHealthy > 0)) {
+	alwaysAllows := ptr.Deref(budget.Spec.UnhealthyPodEvictionPolicy, "") == policyv1.AlwaysAllow
+	isMet := status.CurrentHealthy >= status.DesiredHealthy && status.DesiredHealthy > 0
+	if !timeline.PodReady(p.Pod) && (alwaysAllows || isMet) {
 		return NotHeld
 	}
 	switch {
@@ -119,8 +121,8 @@ func (p Pod) Hold(t *timeline.Timeline, at time.Time) Hold {
 // Unseen lists the PDBs that allow no eviction, and none of whose pods were collected.
 func Unseen(t *timeline.Timeline, at time.Time) []*policyv1.PodDisruptionBudget {
 	return slices.DeleteFunc(timeline.At(at, t.Budgets.All()), func(budget *policyv1.PodDisruptionBudget) bool {
-		return budget.Status.DisruptionsAllowed > 0 || budget.Status.ExpectedPods == 0 || Guard(budget) || t.HasAllIn(kinds.Pod, budget.Namespace) ||
-			len(t.PodsOf(budget, at)) > 0
+		mayBlock := budget.Status.DisruptionsAllowed <= 0 && budget.Status.ExpectedPods != 0 && !Guard(budget)
+		return !mayBlock || t.HasAllIn(kinds.Pod, budget.Namespace) || len(t.PodsOf(budget, at)) > 0
 	})
 }
 
@@ -160,7 +162,8 @@ func Replicas(t *timeline.Timeline, budget *policyv1.PodDisruptionBudget, at tim
 			}
 			return replicas
 		}
-		counted[key], replicas = true, replicas+workload.Wanted
+		counted[key] = true
+		replicas = replicas + workload.Wanted
 	}
 	return replicas
 }

@@ -44,7 +44,8 @@ func Pools(t *timeline.Timeline, hop timeline.Hop) []Pool {
 		// Until the new config is rendered, Updated=True still describes the old release.
 		initial := series.AtOrFirst(window.From)
 		rendered := initial == nil || initial.Spec.Configuration.Name != last.Spec.Configuration.Name
-		pool.Done = !pool.Work.Open && (!hop.Completed.IsZero() || (rendered && !pool.Work.From.IsZero()))
+		tookNewConfig := rendered && !pool.Work.From.IsZero()
+		pool.Done = !pool.Work.Open && (!hop.Completed.IsZero() || tookNewConfig)
 		if !pool.Work.From.IsZero() {
 			pool.Work.From = timeline.Latest(pool.Work.From, clockStart(series, pool.Work.Last()))
 		}
@@ -135,5 +136,6 @@ func GaveUpOnDrain(t *timeline.Timeline, pool *mcfgv1.MachineConfigPool, at time
 			marked++
 		}
 	}
-	return Degraded(pool) && (marked > 0 || (ended == 0 && messages.DrainFailed(reason)))
+	onlyPoolSaysSo := ended == 0 && messages.DrainFailed(reason)
+	return Degraded(pool) && (marked > 0 || onlyPoolSaysSo)
 }

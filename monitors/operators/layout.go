@@ -21,13 +21,15 @@ type Layout struct {
 func LayoutOf(co *configv1.ClusterOperator) Layout {
 	var layout Layout
 	if row, known := layouts[co.Name]; known {
-		layout.Namespace, layout.Deployment = "openshift-"+row.namespace, row.deployment
+		layout.Namespace = "openshift-" + row.namespace
+		layout.Deployment = row.deployment
 		for _, namespace := range append([]string{row.namespace}, strings.Fields(row.operands)...) {
 			layout.Namespaces = append(layout.Namespaces, "openshift-"+namespace)
 		}
 	}
 	for _, related := range co.Status.RelatedObjects {
-		if related.Resource == "namespaces" && !slices.Contains(layout.Namespaces, related.Name) && (layout.Namespace == "" || !claimed(related.Name)) {
+		isNewNamespace := related.Resource == "namespaces" && !slices.Contains(layout.Namespaces, related.Name)
+		if isNewNamespace && (layout.Namespace == "" || !claimed(related.Name)) {
 			layout.Namespaces = append(layout.Namespaces, related.Name)
 		}
 	}

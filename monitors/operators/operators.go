@@ -95,13 +95,16 @@ func (o *Operator) time(series *timeline.Series[configv1.ClusterOperator], hop t
 	}
 	o.Done = !end.IsZero()
 	o.Queued = timeline.Span{From: hop.Accepted, To: window.To, Open: true}
-	if start = timeline.Earliest(start, end); start.IsZero() {
+	start = timeline.Earliest(start, end)
+	if start.IsZero() {
 		return
 	}
-	o.Queued.To, o.Queued.Open = start, false
+	o.Queued.To = start
+	o.Queued.Open = false
 	o.Work = timeline.Span{From: start, To: window.To, Open: true}
 	if o.Done {
-		o.Work.To, o.Work.Open = end, false
+		o.Work.To = end
+		o.Work.Open = false
 	}
 }
 
@@ -218,7 +221,8 @@ func Settling(t *timeline.Timeline, window timeline.Span) timeline.Span {
 	for _, series := range t.Operators.In("") {
 		busy = append(busy, timeline.Within(window, t.Turns(series.Name).Spans(window.To, Unsettled))...)
 	}
-	if busy = timeline.Merge(busy); len(busy) > 0 && busy[0].From.Equal(window.From) {
+	busy = timeline.Merge(busy)
+	if len(busy) > 0 && busy[0].From.Equal(window.From) {
 		return busy[0]
 	}
 	return timeline.Span{From: window.From, To: window.From}

@@ -24,7 +24,8 @@ func Last(t *timeline.Timeline, hop timeline.Hop, all []operators.Operator, node
 		last = timeline.Latest(last, estimated(t, hop))
 	}
 	step := func(span timeline.Span) {
-		if last = timeline.Latest(last, span.From); !span.Open {
+		last = timeline.Latest(last, span.From)
+		if !span.Open {
 			last = timeline.Latest(last, span.To)
 		}
 	}
@@ -86,11 +87,14 @@ func Rollout(series *timeline.Series[timeline.Workload], window timeline.Span) (
 			continue
 		}
 		if !rolling {
-			rolling, updated, available = !w.RolledOut(), w.Updated, min(w.Available, w.Updated)
+			rolling = !w.RolledOut()
+			updated = w.Updated
+			available = min(w.Available, w.Updated)
 			continue
 		}
 		if nowAvailable := min(w.Available, w.Updated); w.Updated > updated || nowAvailable > available {
-			updated, available = max(updated, w.Updated), max(available, nowAvailable)
+			updated = max(updated, w.Updated)
+			available = max(available, nowAvailable)
 			if window.Contains(change.Time) {
 				last = change.Time
 			}
@@ -119,7 +123,8 @@ func mostUpdated(t *timeline.Timeline, pool drain.Pool) (last time.Time) {
 	for _, change := range t.Pools.Series("", pool.Name).Changes {
 		status := change.Object.Status
 		if pool.Work.Contains(change.Time) && status.UpdatedMachineCount > most && status.UpdatedMachineCount < status.MachineCount {
-			most, last = status.UpdatedMachineCount, change.Time
+			most = status.UpdatedMachineCount
+			last = change.Time
 		}
 	}
 	return last

@@ -108,7 +108,8 @@ func (l *Lab) installRelease(ctx context.Context, cluster *kube.Cluster, plan *s
 	if plan.Topology == configv1.ExternalTopologyMode {
 		err = l.hostCVO(ctx, cluster.Clients)
 	} else {
-		pools, err = append(pools, machineconfig.Pool("master"), machineconfig.Pool("worker")), cluster.ApplyDeployment(installing, plan.Shape.CVODeployment(payload.Initial))
+		pools = append(pools, machineconfig.Pool("master"), machineconfig.Pool("worker"))
+		err = cluster.ApplyDeployment(installing, plan.Shape.CVODeployment(payload.Initial))
 	}
 	if plan.CustomNode != "" {
 		pools = append(pools, machineconfig.Pool(machineconfig.CustomPool))

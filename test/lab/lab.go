@@ -111,14 +111,18 @@ func Start(ctx context.Context, options Options) (*Lab, error) {
 	}
 	l := &Lab{Target: plan.Target.Image()}
 	if options.Plain {
-		if l.Target, err = plan.Target.Kubernetes, scenario.Only(scenario.Plain, options.Scenarios); err != nil {
+		l.Target = plan.Target.Kubernetes
+		err = scenario.Only(scenario.Plain, options.Scenarios)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if l.binDirs, err = findBinaries(ctx, options); err != nil {
+	l.binDirs, err = findBinaries(ctx, options)
+	if err != nil {
 		return nil, err
 	}
-	if l.dir, err = os.MkdirTemp("", "upgradecheck-lab-"); err != nil {
+	l.dir, err = os.MkdirTemp("", "upgradecheck-lab-")
+	if err != nil {
 		return nil, err
 	}
 	life, cancel := context.WithCancel(context.WithoutCancel(ctx))

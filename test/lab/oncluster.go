@@ -119,11 +119,13 @@ func admit(ctx context.Context, clients *kube.Clients, disposable bool) ([]corev
 }
 
 func installOn(ctx context.Context, clients *kube.Clients, nodes []corev1.Node, plan *scenario.Plan, o ClusterOptions) (err error) {
-	if clients.Real, err = reach(ctx, clients, o.Image); err != nil {
+	clients.Real, err = reach(ctx, clients, o.Image)
+	if err != nil {
 		return err
 	}
 	// One node is out of use while it drains, and replicas keep apart.
-	if plan.Shape = (payload.Shape{Anywhere: true, Replicas: int32(max(1, len(nodes)-1))}); len(nodes) == 1 {
+	plan.Shape = (payload.Shape{Anywhere: true, Replicas: int32(max(1, len(nodes)-1))})
+	if len(nodes) == 1 {
 		plan.Topology = configv1.SingleReplicaTopologyMode
 	}
 	crds, _ := openShiftCRDs(nil) // no file is read

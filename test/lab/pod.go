@@ -48,7 +48,8 @@ func runOperators(ctx context.Context, settings operatorSettings) error {
 	if err := errors.Join(planErr, err); err != nil {
 		return err
 	}
-	plan.Shape, clients.Real = settings.Shape, settings.Real
+	plan.Shape = settings.Shape
+	clients.Real = settings.Real
 	cluster, err := kube.Watch(ctx, clients)
 	if err != nil {
 		return err

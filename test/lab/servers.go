@@ -49,7 +49,9 @@ func (l *Lab) servers(clients *kube.Clients, plan *scenario.Plan) (map[string]op
 func runInstaller(ctx context.Context, clients *kube.Clients, node string) {
 	const namespace = "openshift-kube-apiserver"
 	template := kube.PodTemplate("installer", payload.ComponentImage("installer", "1.0"), "")
-	template.GenerateName, template.Spec.NodeName, template.Spec.RestartPolicy = "installer-"+node+"-", node, corev1.RestartPolicyNever
+	template.GenerateName = "installer-" + node + "-"
+	template.Spec.NodeName = node
+	template.Spec.RestartPolicy = corev1.RestartPolicyNever
 	if clients.EnsureNamespace(ctx, namespace) == nil {
 		_, _ = clients.CoreV1().Pods(namespace).Create(ctx, &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}, metav1.CreateOptions{})
 	}

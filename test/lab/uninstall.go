@@ -62,7 +62,9 @@ func leftovers(ctx context.Context, clients *kube.Clients) (all []removal, err e
 			}
 		}
 	}
-	bindings, namespaces, events := clients.RbacV1().ClusterRoleBindings(), clients.CoreV1().Namespaces(), clients.CoreV1().Events(metav1.NamespaceDefault)
+	bindings := clients.RbacV1().ClusterRoleBindings()
+	namespaces := clients.CoreV1().Namespaces()
+	events := clients.CoreV1().Events(metav1.NamespaceDefault)
 	note("ClusterRoleBinding", bindings.Delete)(bindings.List(ctx, ours))
 	nodes, nodesErr := clients.CoreV1().Nodes().List(ctx, metav1.ListOptions{})
 	if nodesErr == nil {

@@ -99,7 +99,9 @@ func (w *Workspace) agentPod(node string, task Task) *corev1.Pod {
 		},
 		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 	})
-	spec.HostPID, spec.HostNetwork, spec.ActiveDeadlineSeconds = true, true, new(int64(longestWait.Seconds()))
+	spec.HostPID = true
+	spec.HostNetwork = true
+	spec.ActiveDeadlineSeconds = new(int64(longestWait.Seconds()))
 	spec.Volumes = []corev1.Volume{
 		{Name: "host", VolumeSource: corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: "/"}}},
 		// The kubelet rewrites this file when the annotation changes, so the pod needs no access to the API.

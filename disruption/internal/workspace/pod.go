@@ -118,7 +118,8 @@ func (p *Pod) Proof(ctx context.Context, limit time.Duration) (proof Proof, err 
 			return err
 		}
 		var ended bool
-		if proof, ended, err = outcome(pod); !ended {
+		proof, ended, err = outcome(pod)
+		if !ended {
 			return errors.New("it has given no proof")
 		}
 		if err != nil {

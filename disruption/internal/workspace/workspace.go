@@ -137,7 +137,8 @@ func (w *Workspace) Remove(ctx context.Context, limit time.Duration) error {
 	namespaces := w.client.CoreV1().Namespaces()
 	var namespace *corev1.Namespace
 	err := poll.Until(ctx, limit, func(ctx context.Context) (err error) {
-		if namespace, err = namespaces.Get(ctx, w.Namespace(), metav1.GetOptions{}); apierrors.IsNotFound(err) {
+		namespace, err = namespaces.Get(ctx, w.Namespace(), metav1.GetOptions{})
+		if apierrors.IsNotFound(err) {
 			return poll.Final(err)
 		} else if err != nil {
 			return err
@@ -177,7 +178,8 @@ func (w *Workspace) AwaitGone(ctx context.Context, limit time.Duration) error {
 
 // empty does not leave it to the namespace controller, which is slow and may be down.
 func (w *Workspace) empty(ctx context.Context) error {
-	now, all := metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationBackground)}, metav1.ListOptions{}
+	now := metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationBackground)}
+	all := metav1.ListOptions{}
 	return errors.Join(
 		w.client.PolicyV1().PodDisruptionBudgets(w.Namespace()).DeleteCollection(ctx, now, all),
 		w.client.BatchV1().Jobs(w.Namespace()).DeleteCollection(ctx, now, all),

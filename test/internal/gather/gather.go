@@ -49,7 +49,8 @@ func (c Cluster) MustGather() (Files, error) {
 	var failures error
 	put := func(path string, value any) {
 		text, err := yaml.Marshal(value)
-		files[image+path+".yaml"], failures = append([]byte("---\n"), text...), errors.Join(failures, err)
+		files[image+path+".yaml"] = append([]byte("---\n"), text...)
+		failures = errors.Join(failures, err)
 	}
 	inNamespace := map[string][]unstructured.Unstructured{}
 	for _, o := range c.Objects {
@@ -60,7 +61,8 @@ func (c Cluster) MustGather() (Files, error) {
 		case namespace == "":
 			put("cluster-scoped-resources/"+folder(o.GetKind())+"/"+o.GetName(), o.Object)
 		default:
-			if inNamespace[namespace] = append(inNamespace[namespace], o); o.GetKind() == "Pod" {
+			inNamespace[namespace] = append(inNamespace[namespace], o)
+			if o.GetKind() == "Pod" {
 				put("namespaces/"+namespace+"/pods/"+o.GetName()+"/"+o.GetName(), o.Object)
 			}
 		}

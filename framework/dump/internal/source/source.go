@@ -122,7 +122,8 @@ func (w *Walker) broke(path string, err error) error {
 }
 
 func (w *Walker) count(declared int64) error {
-	if w.entries++; w.entries > w.Entries {
+	w.entries++
+	if w.entries > w.Entries {
 		return Refusal(fmt.Sprintf("it has more than %d entries, which is over the limit", w.Entries))
 	}
 	if declared > w.Unpacked-w.unpacked {
@@ -240,7 +241,8 @@ type meter struct {
 
 func (m *meter) Read(p []byte) (int, error) {
 	n, err := m.Reader.Read(p)
-	if m.w.unpacked += int64(n); m.w.unpacked > m.w.Unpacked {
+	m.w.unpacked += int64(n)
+	if m.w.unpacked > m.w.Unpacked {
 		return n, m.w.tooLarge()
 	}
 	return n, err

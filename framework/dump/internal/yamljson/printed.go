@@ -63,12 +63,14 @@ func (p *printer) next() {
 	for p.here, p.blanks = p.rest, 0; len(p.rest) > 0; p.blanks++ {
 		var line []byte
 		line, p.rest = cutLine(p.rest)
-		if p.indent = indentOf(line); p.indent < len(line) {
+		p.indent = indentOf(line)
+		if p.indent < len(line) {
 			p.text = line[p.indent:]
 			return
 		}
 	}
-	p.text, p.indent = nil, -1
+	p.text = nil
+	p.indent = -1
 }
 
 func (p *printer) atItem() bool { return len(p.text) > 2 && p.text[0] == '-' && p.text[1] == ' ' }
@@ -89,7 +91,8 @@ func splitKey(text []byte) (key, value []byte, ok bool) {
 const longestKey = 1000
 
 func (p *printer) mapping(indent int) bool {
-	if p.depth++; p.depth > MaxDepth/2 {
+	p.depth++
+	if p.depth > MaxDepth/2 {
 		return false
 	}
 	p.out = append(p.out, '{')
@@ -111,7 +114,8 @@ func (p *printer) mapping(indent int) bool {
 			return false
 		}
 	}
-	p.out, p.depth = append(p.out, '}'), p.depth-1
+	p.out = append(p.out, '}')
+	p.depth = p.depth - 1
 	return p.indent < indent
 }
 
@@ -133,7 +137,8 @@ func (p *printer) sequence(indent int) bool {
 		if !first {
 			p.out = append(p.out, ',')
 		}
-		p.text, p.indent = p.text[2:], indent+2
+		p.text = p.text[2:]
+		p.indent = indent + 2
 		if _, _, isKey := splitKey(p.text); isKey && !p.mapping(p.indent) || !isKey && !p.scalar(p.text, indent) {
 			return false
 		}

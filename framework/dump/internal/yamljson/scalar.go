@@ -21,7 +21,8 @@ func (p *printer) scalar(first []byte, parent int) bool {
 	if first[0] == '|' || first[0] == '"' && bytes.IndexByte(first, '\\') >= 0 {
 		return p.byLibrary(first, parent)
 	}
-	text, start := first, *p
+	text := first
+	start := *p
 	for p.next(); p.indent > parent; p.next() {
 		if last := text[len(text)-1]; last == ' ' || last == '\t' || p.text[0] == '\t' {
 			return false
@@ -29,7 +30,8 @@ func (p *printer) scalar(first []byte, parent int) bool {
 		if len(text) == len(first) {
 			text = slices.Clone(text)
 		}
-		if text = append(text, strings.Repeat("\n", p.blanks)...); p.blanks == 0 {
+		text = append(text, strings.Repeat("\n", p.blanks)...)
+		if p.blanks == 0 {
 			text = append(text, ' ')
 		}
 		text = append(text, p.text...)
@@ -111,9 +113,11 @@ func (p *printer) literal(keepsNewline bool, parent int) bool {
 		if rest == nil {
 			return false // no line break at the end
 		}
-		text, p.rest = append(append(text, line[min(indent, len(line)):]...), '\n'), rest
+		text = append(append(text, line[min(indent, len(line)):]...), '\n')
+		p.rest = rest
 	}
-	if text = bytes.TrimRight(text, "\n"); keepsNewline {
+	text = bytes.TrimRight(text, "\n")
+	if keepsNewline {
 		text = append(text, '\n')
 	}
 	p.out = appendString(p.out, text)
@@ -164,7 +168,8 @@ func appendString(out, text []byte) []byte {
 		default:
 			continue
 		}
-		out, start = append(append(out, text[start:i]...), '\\', escaped), i+1
+		out = append(append(out, text[start:i]...), '\\', escaped)
+		start = i + 1
 	}
 	return append(append(out, text[start:]...), '"')
 }

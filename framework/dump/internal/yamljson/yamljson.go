@@ -62,7 +62,8 @@ func (s sizer) size(node *yamlv3.Node, depth int) (int, error) {
 	if depth > MaxDepth {
 		return 0, fmt.Errorf("it is nested more than %d levels deep, which is over the limit", MaxDepth)
 	}
-	total, children := 1+len(node.Value), node.Content
+	total := 1 + len(node.Value)
+	children := node.Content
 	if node.Alias != nil {
 		children = []*yamlv3.Node{node.Alias}
 	}
@@ -71,7 +72,8 @@ func (s sizer) size(node *yamlv3.Node, depth int) (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		if total += size; total > s.limit {
+		total += size
+		if total > s.limit {
 			return 0, fmt.Errorf("its YAML aliases expand to more than %d MiB, which is over the limit", MaxAliased>>20)
 		}
 	}

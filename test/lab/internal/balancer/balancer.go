@@ -58,7 +58,8 @@ func (b *Balancer) mark(address string, healthy bool) {
 func (b *Balancer) dial(ctx context.Context) net.Conn {
 	b.mu.Lock()
 	b.next++
-	backends, first := slices.Clone(b.healthy), b.next
+	backends := slices.Clone(b.healthy)
+	first := b.next
 	b.mu.Unlock()
 	for i := range backends {
 		if conn, err := new(net.Dialer).DialContext(ctx, "tcp", backends[(first+i)%len(backends)]); err == nil {

@@ -94,7 +94,8 @@ func (r *Route) dropping(count bool) bool {
 func (r *Route) Cut(drop bool) (restore func() int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	before, cuts := r.stopped, &r.rejects
+	before := r.stopped
+	cuts := &r.rejects
 	if drop || r.patience > 0 {
 		cuts = &r.drops
 		r.drops++

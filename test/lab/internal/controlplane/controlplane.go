@@ -64,10 +64,12 @@ func Start(ctx context.Context, dir, binDir string, options Options) (*ControlPl
 		return c, err
 	}
 	var err error
-	if c.Kubeconfig, _, err = c.OpenRoute(ctx, "admin", 0); err != nil {
+	c.Kubeconfig, _, err = c.OpenRoute(ctx, "admin", 0)
+	if err != nil {
 		return c, err
 	}
-	if c.InternalKubeconfig, _, err = c.OpenRoute(ctx, "internal", time.Minute); err != nil {
+	c.InternalKubeconfig, _, err = c.OpenRoute(ctx, "internal", time.Minute)
+	if err != nil {
 		return c, err
 	}
 	if err := c.defineServers(); err != nil {
@@ -115,7 +117,8 @@ func (c *ControlPlane) defineServers() error {
 }
 
 func (c *ControlPlane) writeCredentials() (err error) {
-	if c.Authority, err = pki.NewAuthority(); err != nil {
+	c.Authority, err = pki.NewAuthority()
+	if err != nil {
 		return err
 	}
 	serving, err := c.Authority.Issue("kube-apiserver")

@@ -39,9 +39,11 @@ func (c *ControlPlane) apiServerFlags() []string {
 }
 
 func (c *ControlPlane) controllerManagerFlags() []string {
-	lease, renewDeadline := "137s", "107s" // OpenShift's
+	lease := "137s"
+	renewDeadline := "107s" // OpenShift's
 	if c.ShortLease {
-		lease, renewDeadline = "10s", "8s"
+		lease = "10s"
+		renewDeadline = "8s"
 	}
 	return append(c.servingFlags(),
 		"--kubeconfig="+c.InternalKubeconfig,

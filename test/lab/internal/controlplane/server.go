@@ -90,7 +90,8 @@ func (s *server) ensure(ctx context.Context) (address string, launched bool, err
 
 func (s *server) stop(grace time.Duration) {
 	s.mu.Lock()
-	current, exited := s.current, s.exited
+	current := s.current
+	exited := s.exited
 	s.binDir = ""
 	s.mu.Unlock()
 	if current != nil {

@@ -109,7 +109,8 @@ func (o *operator) retrieve(ctx context.Context, cv *configv1.ClusterVersion, up
 		o.event(ctx, corev1.EventTypeNormal, "RetrievePayload", fmt.Sprintf("Retrieving and verifying payload version=%q image=%q", update.Version, update.Image))
 		template := kube.PodTemplate(payload.RetrievalApp, update.Image, "")
 		template.GenerateName = "version-" + update.Version + "-"
-		template.Spec.NodeName, template.Spec.RestartPolicy = o.Node, corev1.RestartPolicyOnFailure
+		template.Spec.NodeName = o.Node
+		template.Spec.RestartPolicy = corev1.RestartPolicyOnFailure
 		o.Real.Adapt(&template.Spec)
 		if pod, err := pods.Create(ctx, &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}, metav1.CreateOptions{}); err == nil {
 			o.request.pod, o.request.podCreated = pod.Name, time.Now()
@@ -165,7 +166,8 @@ func (o *operator) refuse(ctx context.Context, cv *configv1.ClusterVersion, step
 
 // begin accepts a release: desired, history and observedGeneration change in one write.
 func begin(cv *configv1.ClusterVersion, release payload.Release, verified bool) {
-	now, status := metav1.Now(), &cv.Status
+	now := metav1.Now()
+	status := &cv.Status
 	if len(status.History) > 0 && status.History[0].CompletionTime == nil {
 		status.History[0].CompletionTime = &now
 	}
@@ -173,7 +175,9 @@ func begin(cv *configv1.ClusterVersion, release payload.Release, verified bool) 
 		State: configv1.PartialUpdate, StartedTime: now, Version: release.Version, Image: release.Image(), Verified: verified,
 	})
 	status.Desired = configv1.Release{Version: release.Version, Image: release.Image()}
-	status.ObservedGeneration, status.VersionHash, status.AvailableUpdates = cv.Generation, release.Version, nil
+	status.ObservedGeneration = cv.Generation
+	status.VersionHash = release.Version
+	status.AvailableUpdates = nil
 	for _, later := range payload.Releases[slices.Index(payload.Releases, release)+1:] {
 		status.AvailableUpdates = append(status.AvailableUpdates, configv1.Release{Version: later.Version, Image: later.Image()})
 	}

@@ -111,7 +111,8 @@ func stateOf(operators []configv1.ClusterOperator, name string, release payload.
 func (o *operator) track(blockers []blocker) {
 	waiting := map[blocker]time.Time{}
 	for _, b := range blockers {
-		if waiting[b] = o.applying.waiting[b]; waiting[b].IsZero() {
+		waiting[b] = o.applying.waiting[b]
+		if waiting[b].IsZero() {
 			waiting[b] = time.Now()
 		}
 	}
@@ -120,7 +121,8 @@ func (o *operator) track(blockers []blocker) {
 
 func complete(cv *configv1.ClusterVersion, release payload.Release, blockers []blocker) {
 	if entry := &cv.Status.History[0]; entry.State != configv1.CompletedUpdate {
-		entry.State, entry.CompletionTime = configv1.CompletedUpdate, new(metav1.Now())
+		entry.State = configv1.CompletedUpdate
+		entry.CompletionTime = new(metav1.Now())
 	}
 	conditions := &cv.Status.Conditions
 	kube.SetCondition(conditions, configv1.OperatorAvailable, true, "", "Done applying "+release.Version)

@@ -81,7 +81,8 @@ func (s Settings) retrievalTimeout() time.Duration {
 // Deployment runs the operator of a release with these settings.
 func (s Settings) Deployment(release payload.Release) *appsv1.Deployment {
 	deployment := s.Shape.CVODeployment(release)
-	s.Image, s.Node = release.Image(), ""
+	s.Image = release.Image()
+	s.Node = ""
 	s.Real.Adapt(&deployment.Spec.Template.Spec, "lab", "pod", "cvo", s.String())
 	return deployment
 }
@@ -108,7 +109,8 @@ func Run(ctx context.Context, settings Settings) error {
 	if err != nil {
 		return err
 	}
-	clients.Real, settings.Node = settings.Real, cmp.Or(settings.Node, os.Getenv(kube.NodeVariable))
+	clients.Real = settings.Real
+	settings.Node = cmp.Or(settings.Node, os.Getenv(kube.NodeVariable))
 	lock, err := newLock(clients.REST, settings)
 	if err != nil {
 		return err

@@ -59,7 +59,9 @@ func (o *operator) reportWaiting(cv *configv1.ClusterVersion, done int, blockers
 		slow := "waiting on " + names(updating, slowPatience) + " over 30 minutes which is longer than expected"
 		kube.SetCondition(&cv.Status.Conditions, configv1.OperatorProgressing, true, "ClusterOperatorUpdating", o.working(done)+", "+slow)
 		if c := kube.FindCondition(cv.Status.Conditions, failing); c.Message != slow {
-			c.Status, c.Reason, c.Message = configv1.ConditionUnknown, "SlowClusterOperator", slow
+			c.Status = configv1.ConditionUnknown
+			c.Reason = "SlowClusterOperator"
+			c.Message = slow
 		}
 	default:
 		setProgress(cv, "ClusterOperatorUpdating", o.working(done)+", waiting on "+waitingOn)
@@ -74,7 +76,8 @@ func subject(names string) string {
 }
 
 func (o *operator) working(done int) string {
-	release, total := o.applying.release, len(o.Shape.Operators())+1
+	release := o.applying.release
+	total := len(o.Shape.Operators()) + 1
 	return fmt.Sprintf("Working towards %s: %d of %d done (%d%% complete)", release.Version, done, total, 100*done/total)
 }
 

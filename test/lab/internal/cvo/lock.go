@@ -63,7 +63,8 @@ func (l *configMapLock) Get(ctx context.Context) (*resourcelock.LeaderElectionRe
 		return nil, nil, err
 	}
 	l.version = object.ResourceVersion
-	record, raw := &resourcelock.LeaderElectionRecord{}, []byte(object.Annotations[resourcelock.LeaderElectionRecordAnnotationKey])
+	record := &resourcelock.LeaderElectionRecord{}
+	raw := []byte(object.Annotations[resourcelock.LeaderElectionRecordAnnotationKey])
 	return record, raw, json.Unmarshal(raw, record)
 }
 

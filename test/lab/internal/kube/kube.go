@@ -46,14 +46,17 @@ func Connect(kubeconfig string) (*Clients, error) {
 // ConnectTo makes clients with no rate limit.
 func ConnectTo(config *rest.Config) (_ *Clients, err error) {
 	config = rest.CopyConfig(config)
-	config.QPS, config.WarningHandler = -1, rest.NoWarnings{}
+	config.QPS = -1
+	config.WarningHandler = rest.NoWarnings{}
 	c := &Clients{REST: config}
 	protobuf := rest.CopyConfig(config)
 	protobuf.ContentType = runtime.ContentTypeProtobuf
-	if c.Interface, err = kubernetes.NewForConfig(protobuf); err != nil {
+	c.Interface, err = kubernetes.NewForConfig(protobuf)
+	if err != nil {
 		return nil, err
 	}
-	if c.Config, err = configclient.NewForConfig(config); err != nil {
+	c.Config, err = configclient.NewForConfig(config)
+	if err != nil {
 		return nil, err
 	}
 	c.Machine, err = mcfgclient.NewForConfig(config)

@@ -79,11 +79,14 @@ func (c *Clients) ApplyDeployment(ctx context.Context, want *appsv1.Deployment) 
 	have, err := client.Get(ctx, want.Name, metav1.GetOptions{})
 	switch {
 	case apierrors.IsNotFound(err):
-		if err = c.EnsureNamespace(ctx, want.Namespace); err == nil {
+		err = c.EnsureNamespace(ctx, want.Namespace)
+		if err == nil {
 			_, err = client.Create(ctx, want, metav1.CreateOptions{})
 		}
 	case err == nil && Image(have.Spec.Template.Spec) != Image(want.Spec.Template.Spec):
-		have.Annotations, have.Spec, have.ResourceVersion = want.Annotations, want.Spec, ""
+		have.Annotations = want.Annotations
+		have.Spec = want.Spec
+		have.ResourceVersion = ""
 		_, err = client.Update(ctx, have, metav1.UpdateOptions{})
 	}
 	return err

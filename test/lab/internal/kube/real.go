@@ -41,7 +41,9 @@ func (r *Real) Adapt(spec *corev1.PodSpec, args ...string) {
 		args = []string{"lab", "pod", "idle"}
 	}
 	c.Image, c.ImagePullPolicy, c.Args = r.Image, corev1.PullIfNotPresent, slices.Concat(args, []string{ImageFlag + c.Image})
-	spec.HostNetwork, spec.AutomountServiceAccountToken, spec.TerminationGracePeriodSeconds = true, new(false), new(int64(10))
+	spec.HostNetwork = true
+	spec.AutomountServiceAccountToken = new(false)
+	spec.TerminationGracePeriodSeconds = new(int64(10))
 	// Not for all taints: a pod that tolerated a cordon would come back to the node that is being drained.
 	for _, role := range []string{"control-plane", "master"} {
 		spec.Tolerations = append(spec.Tolerations, corev1.Toleration{Key: RoleLabel(role), Operator: corev1.TolerationOpExists})

@@ -49,18 +49,23 @@ func (k *Kubelet) syncCVO(ctx context.Context, pod *corev1.Pod) {
 			last.Reason = "Completed"
 		}
 		c.status.RestartCount++
-		c.status.LastTerminationState.Terminated, c.process = last, nil
+		c.status.LastTerminationState.Terminated = last
+		c.process = nil
 	}
 	if c.process == nil {
-		log, command := k.Log(payload.CVONamespace, payload.CVOName), k.CVOCommand(pod)
+		log := k.Log(payload.CVONamespace, payload.CVOName)
+		command := k.CVOCommand(pod)
 		started, err := process.Start(log, command[0], command[1:]...)
 		if err != nil {
 			fmt.Fprintln(log, err)
 			return
 		}
-		c.pod, c.node, c.process = pod.UID, pod.Spec.NodeName, started
+		c.pod = pod.UID
+		c.node = pod.Spec.NodeName
+		c.process = started
 		c.status.ContainerID = "lab://" + string(uuid.NewUUID())
-		c.status.Ready, c.status.State.Running = true, &corev1.ContainerStateRunning{StartedAt: now}
+		c.status.Ready = true
+		c.status.State.Running = &corev1.ContainerStateRunning{StartedAt: now}
 	}
 	if !k.cutOff(pod.Spec.NodeName) {
 		_ = k.setStatus(ctx, pod, "127.0.0.1", corev1.PodRunning, c.status) // repeated on the next pass

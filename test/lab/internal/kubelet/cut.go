@@ -42,7 +42,8 @@ func (c *cut) end() {
 	for _, restore := range c.restores {
 		c.packets += restore()
 	}
-	c.restores, c.over = nil, true
+	c.restores = nil
+	c.over = true
 }
 
 func (c *cut) result() (packets int, over bool) {

@@ -97,12 +97,16 @@ func (k *Kubelet) act(ctx context.Context, node *corev1.Node, args arguments, f 
 
 func (k *Kubelet) reportFault(ctx context.Context, pod *corev1.Pod, s *sandbox) {
 	since := metav1.NewTime(s.created).Rfc3339Copy()
-	phase, status := corev1.PodRunning, corev1.ContainerStatus{Ready: true, State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: since}}}
+	phase := corev1.PodRunning
+	status := corev1.ContainerStatus{Ready: true, State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: since}}}
 	if p := s.fault.proof; p != nil {
 		message, _ := json.Marshal(p) // strings and numbers always encode
 		exit := &corev1.ContainerStateTerminated{Reason: "Completed", Message: string(message), StartedAt: since, FinishedAt: since}
-		if phase = corev1.PodSucceeded; p.Error != "" {
-			phase, exit.Reason, exit.ExitCode = corev1.PodFailed, "Error", 1
+		phase = corev1.PodSucceeded
+		if p.Error != "" {
+			phase = corev1.PodFailed
+			exit.Reason = "Error"
+			exit.ExitCode = 1
 		}
 		status = corev1.ContainerStatus{State: corev1.ContainerState{Terminated: exit}}
 	}

@@ -134,7 +134,9 @@ func (k *Kubelet) sync(ctx context.Context) {
 
 // Register adds a node. It takes over the maps.
 func (k *Kubelet) Register(ctx context.Context, name string, labels, annotations map[string]string) error {
-	annotations[powerAnnotation], labels[corev1.LabelHostname], labels[corev1.LabelOSStable] = "on", name, "linux"
+	annotations[powerAnnotation] = "on"
+	labels[corev1.LabelHostname] = name
+	labels[corev1.LabelOSStable] = "linux"
 	_, err := k.cluster.CoreV1().Nodes().Create(ctx, &corev1.Node{
 		ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: annotations, Labels: labels},
 		Status: corev1.NodeStatus{

@@ -150,8 +150,10 @@ func (k *Kubelet) crash(ctx context.Context, pod *corev1.Pod, s *sandbox) error 
 // setStatus writes the state of a pod's only container, if it has changed.
 func (k *Kubelet) setStatus(ctx context.Context, have *corev1.Pod, address string, phase corev1.PodPhase, container corev1.ContainerStatus) error {
 	pod := have.DeepCopy()
-	container.Name, container.Image = pod.Spec.Containers[0].Name, kube.Image(pod.Spec)
-	pod.Status.Phase, pod.Status.ContainerStatuses = phase, []corev1.ContainerStatus{container}
+	container.Name = pod.Spec.Containers[0].Name
+	container.Image = kube.Image(pod.Spec)
+	pod.Status.Phase = phase
+	pod.Status.ContainerStatuses = []corev1.ContainerStatus{container}
 	pod.Status.PodIP, pod.Status.PodIPs = address, []corev1.PodIP{{IP: address}}
 
 	ready := corev1.PodCondition{Type: corev1.PodReady, Status: corev1.ConditionFalse, LastTransitionTime: metav1.Now()}

@@ -62,7 +62,8 @@ func Pool(role string) *mcfgv1.MachineConfigPool {
 
 // RealPool is Pool for a cluster that labels only its control-plane nodes.
 func RealPool(role string) *mcfgv1.MachineConfigPool {
-	pool, has := Pool(role), metav1.LabelSelectorOpDoesNotExist
+	pool := Pool(role)
+	has := metav1.LabelSelectorOpDoesNotExist
 	if role == "master" {
 		has = metav1.LabelSelectorOpExists
 	}
@@ -154,7 +155,8 @@ func (c *Controller) resting(release payload.Release) bool {
 }
 
 func (c *Controller) syncPool(ctx context.Context, pool *mcfgv1.MachineConfigPool, release payload.Release) error {
-	client, target := c.Cluster.Machine.MachineConfigPools(), rendered(pool.Name, release)
+	client := c.Cluster.Machine.MachineConfigPools()
+	target := rendered(pool.Name, release)
 	if pool.Spec.Configuration.Name != target {
 		if err := c.awaitOwnConfigs(ctx, pool); err != nil {
 			return err

@@ -11,7 +11,8 @@ import (
 )
 
 func setStatus(pool *mcfgv1.MachineConfigPool, nodes []*corev1.Node) {
-	s, target := &pool.Status, pool.Spec.Configuration.Name
+	s := &pool.Status
+	target := pool.Spec.Configuration.Name
 	*s = mcfgv1.MachineConfigPoolStatus{ObservedGeneration: pool.Generation, Configuration: s.Configuration, Conditions: s.Conditions}
 	var complaints []string
 	for _, node := range nodes {

@@ -40,7 +40,8 @@ func (o *Operator) syncOperand(ctx context.Context, release payload.Release) (op
 func (o *Operator) observeOperand(release payload.Release) operandState {
 	image := payload.ComponentImage(o.Operand.Name, release.Version)
 	if d, err := o.Cluster.Deployments.Deployments(o.Operand.Namespace).Get(o.Operand.Name); err == nil {
-		want, s := *d.Spec.Replicas, d.Status
+		want := *d.Spec.Replicas
+		s := d.Status
 		return operandState{
 			current:   kube.Image(d.Spec.Template.Spec) == image,
 			rolledOut: s.ObservedGeneration == d.Generation && s.Replicas == want && s.UpdatedReplicas == want && s.AvailableReplicas == want,
@@ -48,7 +49,8 @@ func (o *Operator) observeOperand(release payload.Release) operandState {
 		}
 	}
 	if d, err := o.Cluster.DaemonSets.DaemonSets(o.Operand.Namespace).Get(o.Operand.Name); err == nil {
-		want, s := d.Status.DesiredNumberScheduled, d.Status
+		want := d.Status.DesiredNumberScheduled
+		s := d.Status
 		return operandState{
 			current:   kube.Image(d.Spec.Template.Spec) == image,
 			rolledOut: s.ObservedGeneration == d.Generation && want > 0 && s.UpdatedNumberScheduled == want && s.NumberAvailable == want,
@@ -77,7 +79,8 @@ func (o *Operator) applyOperand(ctx context.Context, release payload.Release) er
 	}
 	if operand.Replicas > 0 {
 		deployment := kube.Deployment(operand.Namespace, operand.Name, operand.Replicas, template)
-		if deployment.ObjectMeta = meta; o.Defects.Recreates {
+		deployment.ObjectMeta = meta
+		if o.Defects.Recreates {
 			deployment.Spec.Strategy = appsv1.DeploymentStrategy{Type: appsv1.RecreateDeploymentStrategyType}
 		}
 		return o.Cluster.ApplyDeployment(ctx, deployment)

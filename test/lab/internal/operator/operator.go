@@ -112,7 +112,8 @@ func (o *Operator) sync(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	done, problem := operand.rolledOut, o.problem()
+	done := operand.rolledOut
+	problem := o.problem()
 	if o.Extension != nil && (done || o.reports(release)) {
 		extensionDone, extensionProblem := o.Extension.Sync(ctx, release)
 		done = done && extensionDone
@@ -217,7 +218,8 @@ func (o *Operator) inertia() time.Duration {
 func (o *Operator) problem() (problem *Problem) {
 	since := map[string]time.Time{}
 	lasting := func(key string) bool {
-		if since[key] = o.troubleSince[key]; since[key].IsZero() {
+		since[key] = o.troubleSince[key]
+		if since[key].IsZero() {
 			since[key] = time.Now()
 		}
 		return time.Since(since[key]) > o.inertia()

@@ -22,7 +22,8 @@ type Roller struct {
 func (r *Roller) Sync(ctx context.Context, release payload.Release) (bool, *Problem) {
 	select {
 	case err := <-r.result:
-		r.result, r.problem = nil, nil
+		r.result = nil
+		r.problem = nil
 		if err != nil {
 			r.problem = &Problem{"NodeInstaller_InstallerPodFailed", err.Error()}
 		} else {
@@ -32,7 +33,8 @@ func (r *Roller) Sync(ctx context.Context, release payload.Release) (bool, *Prob
 	}
 	if r.result == nil && r.Reached != release {
 		result := make(chan error, 1)
-		r.target, r.result = release, result
+		r.target = release
+		r.result = result
 		go func() { result <- r.Roll(ctx, release) }()
 	}
 	return r.result == nil, r.problem

@@ -21,9 +21,11 @@ type Shape struct {
 // Operators are those of a cluster of this shape, in run-level order.
 func (s Shape) Operators() (all []Operator) {
 	for _, o := range operators {
-		if o.Role = s.role("master"); o.Operand != nil {
+		o.Role = s.role("master")
+		if o.Operand != nil {
 			operand := *o.Operand
-			if operand.Role = s.role(operand.Role); s.Replicas > 0 {
+			operand.Role = s.role(operand.Role)
+			if s.Replicas > 0 {
 				operand.Replicas = min(operand.Replicas, s.Replicas)
 			}
 			operand.Budget = operand.Budget && operand.Replicas > 1

@@ -39,7 +39,8 @@ func NewAuthority() (*Authority, error) {
 		return nil, err
 	}
 	template := newTemplate(pkix.Name{CommonName: "upgradecheck-lab"})
-	template.IsCA, template.KeyUsage = true, x509.KeyUsageCertSign
+	template.IsCA = true
+	template.KeyUsage = x509.KeyUsageCertSign
 	der, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
 	if err != nil {
 		return nil, err

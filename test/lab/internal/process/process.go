@@ -18,7 +18,9 @@ type Process struct {
 // Start runs a program with its output going to log.
 func Start(log io.Writer, program string, args ...string) (*Process, error) {
 	cmd := exec.Command(program, args...) //nolint:noctx // Stop and the parent-death signal end it.
-	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = log, log, attributes()
+	cmd.Stdout = log
+	cmd.Stderr = log
+	cmd.SysProcAttr = attributes()
 	p := &Process{cmd: cmd, done: make(chan struct{})}
 	started := make(chan error)
 	go func() {

@@ -67,7 +67,8 @@ func (p *Plan) serveRoutes() {
 			return err
 		}
 		definition := kube.Schemaless(routev1.GroupName, "Route")
-		definition.Spec.Scope, definition.Spec.Versions[0].Subresources = apiextensionsv1.NamespaceScoped, nil
+		definition.Spec.Scope = apiextensionsv1.NamespaceScoped
+		definition.Spec.Versions[0].Subresources = nil
 		err = errors.Join(lab.InstallCRDs(ctx, definition), lab.configMap(ctx, "openshift-config-managed", "default-ingress-cert", map[string]string{"ca-bundle.crt": string(authority.CertPEM)}))
 		for namespace, name := range map[string]string{"console": "console", "authentication": "oauth-openshift"} {
 			if !slices.Contains(p.Shape.Without, namespace) {

@@ -12,7 +12,8 @@ import (
 )
 
 func compact(p *Plan, _ *rand.Rand) string {
-	p.Workers, p.victim = p.Masters, p.Masters[0]
+	p.Workers = p.Masters
+	p.victim = p.Masters[0]
 	return ""
 }
 
@@ -34,13 +35,16 @@ func configMapLock(p *Plan, _ *rand.Rand) string {
 
 func singleNode(p *Plan, _ *rand.Rand) string {
 	p.Masters, p.Workers = p.Masters[:1], p.Masters[:1]
-	p.Topology, p.Shape.Replicas, p.APIOutage = configv1.SingleReplicaTopologyMode, 1, 2*time.Second
+	p.Topology = configv1.SingleReplicaTopologyMode
+	p.Shape.Replicas = 1
+	p.APIOutage = 2 * time.Second
 	p.tighten("budgets: {backends: {kube-api: {warn: 1s}}}")
 	return "kube-api"
 }
 
 func hosted(p *Plan, _ *rand.Rand) string {
-	p.Masters, p.Topology = nil, configv1.ExternalTopologyMode
+	p.Masters = nil
+	p.Topology = configv1.ExternalTopologyMode
 	p.Shape = payload.Shape{Anywhere: true, Without: []string{"machine-api", "machine-config"}}
 	return ""
 }

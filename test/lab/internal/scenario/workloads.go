@@ -23,7 +23,8 @@ func budgetImpossible(p *Plan, random *rand.Rand) string {
 
 func budgetPeerUnready(p *Plan, random *rand.Rand) string {
 	a := newApp(random, 2)
-	a.budgets, a.unready = []int32{1}, 1
+	a.budgets = []int32{1}
+	a.unready = 1
 	p.doom(a.name, kubelet.Fate{ProbeStatus: pick(random, 500, 503)}, afterFirst(1))
 	p.plant(a)
 	p.expectBlockedDrain()
@@ -58,7 +59,8 @@ func stuckFinalizer(p *Plan, random *rand.Rand) string {
 // replacementUnschedulable takes away a node label after the pods that need it were placed.
 func replacementUnschedulable(p *Plan, random *rand.Rand) string {
 	a := newApp(random, 2)
-	a.budgets, a.nodeLabel = []int32{1}, "example.com/"+pick(random, "ssd", "gpu", "dmz")
+	a.budgets = []int32{1}
+	a.nodeLabel = "example.com/" + pick(random, "ssd", "gpu", "dmz")
 	p.Plants = append(p.Plants, patchNodes(fmt.Sprintf(`{"metadata":{"labels":{%q:""}}}`, a.nodeLabel), p.Workers...))
 	p.plant(a)
 	p.expectBlockedDrain()
