@@ -22,6 +22,9 @@ import (
 func (l *standingLab) gather() gather.Cluster {
 	c, client := gather.Cluster{From: time.Now()}, must(dynamic.NewForConfig(l.REST))
 	for _, kind := range kinds.All() {
+		if !l.Serves(kind) {
+			continue
+		}
 		c.Objects = append(c.Objects, must(client.Resource(kind.GroupVersion().WithResource(kind.Resource)).List(l.t.Context(), metav1.ListOptions{})).Items...)
 	}
 	for _, pod := range must(l.Kubernetes.CoreV1().Pods("").List(l.t.Context(), metav1.ListOptions{})).Items {
