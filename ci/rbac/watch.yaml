@@ -19,7 +19,10 @@ rules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [list, watch]}
   - {apiGroups: [admissionregistration.k8s.io], resources: [validatingwebhookconfigurations, mutatingwebhookconfigurations], verbs: [list, watch]}
   # Optional: without these the run goes on, and a diagnosis has less to show.
-  - {apiGroups: [""], resources: [resourcequotas], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [resourcequotas, persistentvolumeclaims, persistentvolumes], verbs: [list, watch]}
+  - {apiGroups: [certificates.k8s.io], resources: [certificatesigningrequests], verbs: [list, watch]}
+  - {apiGroups: [apiregistration.k8s.io], resources: [apiservices], verbs: [list, watch]}
+  - {apiGroups: [controlplane.operator.openshift.io], resources: [podnetworkconnectivitychecks], verbs: [list, watch]}
   - {apiGroups: [machineconfiguration.openshift.io], resources: [machineconfignodes], verbs: [list, watch]}
   # The probes, and the authority of the routes.
   - {apiGroups: [""], resources: [namespaces], resourceNames: [default], verbs: [get]}

@@ -42,10 +42,11 @@ const (
 	NodeFamily         Family = "Node"
 	ControlPlaneFamily Family = "Control plane"
 	PodFamily          Family = "Pod"
+	TargetFamily       Family = "Target"
 	OtherFamily        Family = "Other"
 )
 
-var families = []Family{RequestFamily, OperatorFamily, DrainFamily, NodeFamily, ControlPlaneFamily, PodFamily, OtherFamily}
+var families = []Family{RequestFamily, OperatorFamily, DrainFamily, NodeFamily, ControlPlaneFamily, PodFamily, TargetFamily, OtherFamily}
 
 // Unknown is the one code that any rule may give.
 var Unknown = Code{

@@ -42,7 +42,7 @@ var (
 	unreadPath   = regexp.MustCompile(`/upgrade-command\.log$|/(?:host_service_logs|audit_logs|etcd_info|oc_cmds|network_logs|machine_config_ondisk|static-pods|config/node/logs|monitoring/(?:prometheus|alertmanager))/|/nodes/[^/]+/(?:journal|[^/]*logs_)[^/]*$`)
 	// Only a tool's files are known by their names. A person's services.yaml may be of a namespace of that name.
 	namedByTool = regexp.MustCompile(`gather-extra/|cluster-resources/`)
-	unreadStems = []string{"configmaps", "secrets", "machineconfigs", "replicasets", "endpoints", "services", "csr", "apiservices", "custom-resource-definitions"}
+	unreadStems = []string{"configmaps", "secrets", "machineconfigs", "replicasets", "endpoints", "services", "custom-resource-definitions"}
 )
 
 func placeOf(name string) place {

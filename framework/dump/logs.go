@@ -24,7 +24,11 @@ const (
 var telling = []string{
 	"when evicting", "when waiting for pod", "rain failed", "raining failed", "Evicted pod", "operation successful", "drain complete",
 	"enew lease", "ock is held by", "cquired lease", "failed calling webhook", "panic: ", "fatal error: ",
+	"error running apply", "Update error ", "o space left on device",
 }
+
+// osError is rpm-ostree's, as the machine-config daemon indents it.
+var osError = []byte("  error: ")
 
 // excerpt streams a log of any size, and keeps its last telling lines and, if asked, its end, in order.
 func excerpt(log io.Reader, withEnd bool) (string, error) {
@@ -45,7 +49,7 @@ func excerpt(log io.Reader, withEnd bool) (string, error) {
 				last[number%lastLines] = line{number, append(last[number%lastLines].text[:0], text...)}
 			}
 			marks := func(mark string) bool { return bytes.Contains(text, []byte(mark)) }
-			if slices.ContainsFunc(telling, marks) || (withEnd && messages.Refusal(text)) {
+			if slices.ContainsFunc(telling, marks) || (withEnd && (messages.Refusal(text) || bytes.Contains(text, osError))) {
 				told = append(told[max(0, len(told)+1-tellingLines):], line{number, slices.Clone(text)})
 			}
 		}

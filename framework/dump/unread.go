@@ -115,7 +115,7 @@ func madeByTool(name string, roots map[string]bool) bool {
 }
 
 // otherNames are what tools call some kinds, beside the singular and the plural.
-var otherNames = map[string]string{"version": "ClusterVersion", "pdbs": "PodDisruptionBudget", "pod-disruption-budgets": "PodDisruptionBudget"}
+var otherNames = map[string]string{"version": "ClusterVersion", "pdbs": "PodDisruptionBudget", "pod-disruption-budgets": "PodDisruptionBudget", "csr": "CertificateSigningRequest"}
 
 // kindInPath looks at a file's name, and at the two folders above it.
 func kindInPath(name string) string {

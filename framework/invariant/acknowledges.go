@@ -8,6 +8,9 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/kinds"
+	"github.com/upgradecheck/upgradecheck/framework/ref"
+	"github.com/upgradecheck/upgradecheck/framework/symptom"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/internal/messages"
 	"github.com/upgradecheck/upgradecheck/internal/words"
 	"github.com/upgradecheck/upgradecheck/monitors/acknowledgement"
@@ -28,6 +31,9 @@ func checkAcknowledgement(t *check.T, u *check.Upgrade) {
 		checkUnaccepted(t, u)
 		return
 	}
+	if u.Estimated {
+		checkLaterRequest(t, u)
+	}
 	budget := u.Config.Budgets.Acknowledgement
 	wait := u.Unaccepted()
 	timing := timeWait(t, u, wait, kinds.ClusterVersion, fmt.Sprintf("the request for %s was accepted after %s", u.To, words.Duration(wait.Length())))
@@ -37,6 +43,23 @@ func checkAcknowledgement(t *check.T, u *check.Upgrade) {
 		t.Took(0)
 		t.Skip("the request for %s was made unobserved, so its acceptance cannot be timed", u.To)
 	}
+}
+
+// checkLaterRequest is for a snapshot, whose one hop is the upgrade under way. A recording gives such a request a hop of its own.
+func checkLaterRequest(t *check.T, u *check.Upgrade) {
+	cv := u.Timeline.Version().At(u.Timeline.End)
+	refusal, refusing := acknowledgement.Refusing(cv)
+	if !refusing || cv.Spec.DesiredUpdate == nil {
+		return
+	}
+	target := timeline.Release{Version: cv.Spec.DesiredUpdate.Version, Image: cv.Spec.DesiredUpdate.Image}
+	since := timeline.Earliest(refusal.LastTransitionTime.UTC(), u.Timeline.End)
+	later := symptom.LaterRequestRefused.Of(ref.Version()).With(target.String()).During(timeline.Span{From: since, To: u.Timeline.End, Open: true})
+	assert := t.Must
+	if precondition, _ := messages.BlockingPrecondition(refusal.Message); precondition.WillLift() {
+		assert = t.Should
+	}
+	assert(later).Expect(target.Is(u.To)).To(BeTrue(), "a later request, for %s, is refused: %s=%s, reason %s", target, refusal.Type, refusal.Status, refusal.Reason)
 }
 
 // MayStillAccept is what can happen to a request that is taken back while its release is being retrieved.

@@ -60,7 +60,8 @@ func checkNodeReadiness(t *check.T, u *check.Upgrade, node drain.Node) {
 			t.Should(unready.During(span)).Expect(configs).To(BeEmpty(), "%s, for a second config in one upgrade", what(span))
 		}
 		configs = append(configs, config)
-		if u.Stalled || u.CommandSucceeded() {
+		overdue := !u.Plain && span.Length() >= u.Limits.PoolRound().Fail.Duration
+		if u.Stalled || u.CommandSucceeded() || overdue {
 			t.Must(unready.During(span)).Expect(span.Open).To(BeFalse(), "%s, and did not come back from its update", what(span))
 		}
 	}

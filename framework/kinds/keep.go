@@ -1,6 +1,7 @@
 package kinds
 
 import (
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -55,14 +56,20 @@ const (
 	MachineConfigPrefix = "machineconfiguration.openshift.io/"
 	// PodNetworks has the addresses that OVN has programmed for a pod.
 	PodNetworks = "k8s.ovn.org/pod-networks"
+	// SCC names the security context constraints that a pod was admitted under.
+	SCC = "openshift.io/scc"
+	// CommonName is the name that a certificate signing request asks for. It stands in for the request itself.
+	CommonName = "upgradecheck/common-name"
 	// ConfigMapLock marks a Lease that stands for the ConfigMap in which a cluster-version operator before 4.11 keeps its lock.
 	ConfigMapLock = "upgradecheck/configmap-lock"
 )
 
+var namedAnnotations = []string{corev1.MirrorPodAnnotationKey, PodNetworks, SCC, CommonName, ConfigMapLock}
+
 func keptAnnotations(annotations map[string]string) map[string]string {
 	var kept map[string]string
 	for key, value := range annotations {
-		named := key == corev1.MirrorPodAnnotationKey || key == ConfigMapLock || key == PodNetworks
+		named := slices.Contains(namedAnnotations, key)
 		if !named && !strings.HasPrefix(key, MachineConfigPrefix) {
 			continue
 		}

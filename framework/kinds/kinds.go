@@ -31,6 +31,11 @@ var all = []*Kind{
 	MutatingWebhookConfiguration,
 	ResourceQuota,
 	MachineConfigNode,
+	PersistentVolumeClaim,
+	PersistentVolume,
+	CertificateSigningRequest,
+	APIService,
+	PodNetworkConnectivityCheck,
 }
 
 // Object is a typed API object of one of the kinds.

@@ -8,7 +8,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/internal/redact"
 )
 
-// Pod keeps names, images and placement: no variables, arguments, probes or volumes.
+// Pod keeps names, images, placement and claims: no variables, arguments, probes or other volumes.
 var Pod = &Kind{
 	GroupVersionKind: corev1.SchemeGroupVersion.WithKind("Pod"),
 	Resource:         "pods",
@@ -38,12 +38,22 @@ func keptPodSpec(spec corev1.PodSpec) corev1.PodSpec {
 	return corev1.PodSpec{
 		InitContainers:                keptContainers(spec.InitContainers),
 		Containers:                    keptContainers(spec.Containers),
+		Volumes:                       keptClaims(spec.Volumes),
 		NodeName:                      spec.NodeName,
 		NodeSelector:                  spec.NodeSelector,
 		HostNetwork:                   spec.HostNetwork,
 		RestartPolicy:                 spec.RestartPolicy,
 		TerminationGracePeriodSeconds: spec.TerminationGracePeriodSeconds,
 	}
+}
+
+func keptClaims(volumes []corev1.Volume) (kept []corev1.Volume) {
+	for _, volume := range volumes {
+		if claim := volume.PersistentVolumeClaim; claim != nil {
+			kept = append(kept, corev1.Volume{Name: volume.Name, VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: claim}})
+		}
+	}
+	return kept
 }
 
 func keptContainers(containers []corev1.Container) (kept []corev1.Container) {

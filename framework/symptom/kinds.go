@@ -4,9 +4,11 @@ package symptom
 var (
 	RequestUnaccepted = &Kind{Name: "RequestUnaccepted", Effect: Blocks, Seen: AtEnd}
 	// RequestRefused is that a precondition refuses a request, or would. Its detail is the refusal's message, if there is one.
-	RequestRefused    = &Kind{Name: "RequestRefused", Effect: Blocks}
-	UpgradeUnfinished = &Kind{Name: "UpgradeUnfinished", Effect: Blocks}
-	UpgradeSlow       = &Kind{Name: "UpgradeSlow", Effect: Blocks}
+	RequestRefused = &Kind{Name: "RequestRefused", Effect: Blocks}
+	// LaterRequestRefused is about a request made during the upgrade. Its detail is that request's target.
+	LaterRequestRefused = &Kind{Name: "LaterRequestRefused", Effect: Harms}
+	UpgradeUnfinished   = &Kind{Name: "UpgradeUnfinished", Effect: Blocks}
+	UpgradeSlow         = &Kind{Name: "UpgradeSlow", Effect: Blocks}
 	// ReleaseFails is that ClusterVersion is Failing over a manifest or a workload of its release.
 	ReleaseFails = &Kind{Name: "ReleaseFails", Effect: Blocks}
 	// NoLeader is that no cluster-version operator leads after a fault.

@@ -1,6 +1,9 @@
 package messages
 
-import "regexp"
+import (
+	"regexp"
+	"strings"
+)
 
 // The API server's own error is the only record of what admission did to a write. It may be quoted in another message, any number of times.
 
@@ -18,6 +21,34 @@ func DenyingWebhook(message string) string { return firstGroup(denyingWebhook, m
 
 // RefusingQuota names the quota that refused an object, or is "".
 func RefusingQuota(message string) string { return firstGroup(refusingQuota, message) }
+
+var (
+	limitRange = regexp.MustCompile(`is forbidden: \[?(?:maximum|minimum) [\w.-]+ usage per|limit to request ratio per`)
+	podRefused = regexp.MustCompile(`\bpods \\*"[\w.-]*\\*" is forbidden|Error creating|FailedCreate`)
+	policyName = regexp.MustCompile(`ValidatingAdmissionPolicy '([\w.-]+)'`)
+)
+
+// LimitRangeRefuses says whether a limit range has refused a pod. The error does not name it.
+func LimitRangeRefuses(message string) bool { return limitRange.MatchString(message) }
+
+// RefusingAdmission names what has refused a pod over its content, or is "".
+func RefusingAdmission(message string) string {
+	switch {
+	case !podRefused.MatchString(message):
+		return ""
+	case strings.Contains(message, "violates PodSecurity"):
+		return "PodSecurity admission"
+	case strings.Contains(message, "against any security context constraint"):
+		return "SCC admission"
+	case strings.Contains(message, "PodSecurityPolicy: unable to admit"), strings.Contains(message, "against any pod security policy"):
+		return "PodSecurityPolicy admission"
+	case policyName.MatchString(message):
+		return "admission policy " + firstGroup(policyName, message)
+	case DenyingWebhook(message) != "":
+		return "webhook " + DenyingWebhook(message)
+	}
+	return ""
+}
 
 func firstGroup(pattern *regexp.Regexp, text string) string {
 	match := pattern.FindStringSubmatch(text)

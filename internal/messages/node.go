@@ -3,6 +3,7 @@ package messages
 import (
 	"regexp"
 	"strings"
+	"time"
 )
 
 var unreadyNode = regexp.MustCompile(`node \\?"([\w.-]+)\\?" not ready`)
@@ -30,3 +31,10 @@ func AboutOwnFlags(message string) bool { return ownFlags.MatchString(message) }
 
 // LivenessFailed tells a kubelet's event about a liveness probe from one about a readiness probe.
 func LivenessFailed(message string) bool { return strings.HasPrefix(message, "Liveness probe") }
+
+// UnreadySince is the time that such a message gives for a node, or zero.
+func UnreadySince(message, node string) time.Time {
+	_, rest, _ := strings.Cut(message, node+`" not ready since `)
+	since, _ := time.Parse(time.DateTime, rest[:min(len(rest), len(time.DateTime))])
+	return since
+}

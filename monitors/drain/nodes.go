@@ -37,7 +37,9 @@ func Draining(node *corev1.Node) bool {
 	if desired := Annotation(node, "desiredDrain"); desired != "" {
 		return strings.HasPrefix(desired, "drain-") && desired != Annotation(node, "lastAppliedDrain")
 	}
-	return Updating(node) && node.Spec.Unschedulable && !timeline.NodeUnready(node)
+	// One whose update has failed stays cordoned too.
+	failedOtherwise := Annotation(node, "state") == "Degraded" && !messages.DrainFailed(Annotation(node, "reason"))
+	return Updating(node) && node.Spec.Unschedulable && !timeline.NodeUnready(node) && !failedOtherwise
 }
 
 // MarkOutlivesDrain says whether a node is still marked as having failed to drain, although its drain has ended.

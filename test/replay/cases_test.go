@@ -86,10 +86,10 @@ func TestCases(t *testing.T) {
 			if s.Dump != nil {
 				s.Dump.verify(t, explainPaths(t, s.Preflight, nil, s.gathered(t)))
 			}
-			if strings.HasPrefix(filepath.Base(path), "dump-") {
+			if onlyOfDump(path) {
 				return
 			}
-			tl := read(t, s.record(t))
+			tl := read(t, recorded(t, path))
 			r := judge(t, tl, s.Preflight)
 			s.Want.verify(t, r)
 			if tl.Plain() {
@@ -234,7 +234,11 @@ func verifyExplained(t *testing.T, r *report.Report) {
 func TestEverySpecFailsAndEveryCauseIsFoundInSomeCase(t *testing.T) {
 	var failing, codes []string
 	for _, path := range casePaths(t) {
-		want := readStory(t, path).Want
+		s := readStory(t, path)
+		want := s.Want
+		if s.Dump != nil {
+			want.Causes = slices.Concat(want.Causes, s.Dump.Causes)
+		}
 		for part, outcome := range want.Checks {
 			// The one check that never fails has to warn.
 			if outcome == check.Fail || (outcome == check.Warn && part == "changes a version") {
@@ -262,7 +266,7 @@ func TestEverySpecFailsAndEveryCauseIsFoundInSomeCase(t *testing.T) {
 // A live run runs the checks without Ginkgo, and must not drift from the specs.
 func TestLiveResultsAreThoseOfTheSpecs(t *testing.T) {
 	for _, path := range casePaths(t) {
-		tl := read(t, readStory(t, path).record(t))
+		tl := read(t, recorded(t, path))
 		settings, err := run.RecordedConfig(tl)
 		if err != nil {
 			t.Fatal(err)

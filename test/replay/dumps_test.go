@@ -131,7 +131,7 @@ func TestRealSnapshotsAndDumps(t *testing.T) {
 func TestNoSnapshotContradictsItsRecording(t *testing.T) {
 	for _, path := range casePaths(t) {
 		s := readStory(t, path)
-		if strings.HasPrefix(filepath.Base(path), "dump-") || len(s.Faults) > 0 || len(s.Gaps) > 0 || s.Config != nil {
+		if onlyOfDump(path) || len(s.Faults) > 0 || len(s.Gaps) > 0 || s.Config != nil {
 			continue
 		}
 		c := s.lastMoment(t)

@@ -90,7 +90,7 @@ func TestGoldenSummaries(t *testing.T) {
 
 func TestEveryCaseEndsOnOneScreenAndItsCriticalPathAddsUp(t *testing.T) {
 	for _, path := range casePaths(t) {
-		tl := read(t, readStory(t, path).record(t))
+		tl := read(t, recorded(t, path))
 		r := judge(t, tl, nil)
 		if screen := written(func(w io.Writer) error { return r.WriteText(w, report.TextStyle{Brief: true}) }); bytes.Count(screen, []byte("\n")) > 40 {
 			t.Errorf("%s ends with\n%s", path, screen)

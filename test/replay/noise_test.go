@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -152,7 +151,7 @@ func (n noisy) resolverTimesOut() {
 
 // takesNoise leaves out the stories with budgets of their own, which noise may rightly break, and those too short for it.
 func takesNoise(path string, s story) bool {
-	ofRecording := s.Preflight == nil && !strings.HasPrefix(filepath.Base(path), "dump-")
+	ofRecording := s.Preflight == nil && !onlyOfDump(path)
 	onOpenShift := !slices.Contains(s.Absent, "ClusterVersion")
 	return ofRecording && onOpenShift && s.Config == nil && s.End >= offset(10*time.Minute) && s.Want.Exit != 3
 }
@@ -164,7 +163,7 @@ func TestHarmlessNoiseChangesNoVerdictAndNoFirstCause(t *testing.T) {
 		}
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			quiet := judge(t, read(t, readStory(t, path).record(t)), nil)
+			quiet := judge(t, read(t, recorded(t, path)), nil)
 			for seed := range uint64(noiseSeeds) {
 				s := readStory(t, path)
 				n := noisy{&s, rand.New(rand.NewPCG(seed, uint64(crc32.ChecksumIEEE([]byte(path)))))}

@@ -58,7 +58,9 @@ func eachRecording(t *testing.T, property func(t *testing.T, content []byte, ran
 		all[fmt.Sprint("format-", format)] = recordingOf(t, format)
 	}
 	for _, path := range casePaths(t) {
-		all[filepath.Base(path)] = readStory(t, path).record(t)
+		if !onlyOfDump(path) {
+			all[filepath.Base(path)] = recorded(t, path)
+		}
 	}
 	for name, content := range all {
 		t.Run(name, func(t *testing.T) {

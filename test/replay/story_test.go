@@ -9,8 +9,10 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -100,6 +102,23 @@ func readStory(t *testing.T, path string) story {
 	return s
 }
 
+// onlyOfDump says whether a case has an answer only for the dump of its last moment.
+func onlyOfDump(path string) bool { return strings.HasPrefix(filepath.Base(path), "dump-") }
+
+// recordedCases saves each test from writing the same recordings again.
+var recordedCases sync.Map
+
+// recorded is the recording of a case. The caller must not change it.
+func recorded(t *testing.T, path string) []byte {
+	t.Helper()
+	if content, known := recordedCases.Load(path); known {
+		return content.([]byte)
+	}
+	content := readStory(t, path).record(t)
+	recordedCases.Store(path, content)
+	return content
+}
+
 type line struct {
 	recording.Entry
 	Object json.RawMessage `json:"object,omitempty"`
@@ -148,7 +167,29 @@ func (s story) record(t *testing.T) []byte {
 	return out.Bytes()
 }
 
-const renewEvery = offset(20 * time.Second)
+// renewals are the times at which leases are renewed. They are most of a recording, so a story gets them
+// as often as a real cluster does only where it may be about them.
+func (s story) renewals() (times []offset) {
+	every := offset(2 * time.Minute)
+	if s.Plain || s.Cuts != nil || s.Faults != nil || s.touchesLeases() {
+		every = offset(20 * time.Second)
+	}
+	for at := every; at <= s.End; at += every {
+		times = append(times, at)
+	}
+	return append(times, s.End)
+}
+
+func (s story) touchesLeases() bool {
+	for _, changes := range s.Timeline {
+		for object := range changes {
+			if strings.HasPrefix(object, "Lease ") {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 func (s story) objectLines(t *testing.T) (lines []line) {
 	t.Helper()
@@ -159,9 +200,7 @@ func (s story) objectLines(t *testing.T) (lines []line) {
 	healthy := readStory(t, base).Timeline
 	maps.DeleteFunc(healthy, func(at offset, _ map[string]fields) bool { return at > s.Follows })
 	times := slices.Concat(slices.Collect(maps.Keys(healthy)), slices.Collect(maps.Keys(s.Timeline)))
-	for at := renewEvery; at <= s.End; at += renewEvery {
-		times = append(times, at)
-	}
+	times = append(times, s.renewals()...)
 	slices.Sort(times)
 
 	objects := map[string]fields{}

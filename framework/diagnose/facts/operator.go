@@ -5,14 +5,17 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose/advice"
 	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/ref"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/internal/messages"
 	"github.com/upgradecheck/upgradecheck/internal/words"
 	"github.com/upgradecheck/upgradecheck/monitors/operators"
 )
@@ -66,6 +69,43 @@ func (o *Operator) Messages() string {
 		text = append(text, c.Reason, c.Message)
 	}
 	return strings.Join(append(text, o.Progressing().Message), " ")
+}
+
+// ComplainedSince is when its oldest complaint began, or zero.
+func (o *Operator) ComplainedSince() (since time.Time) {
+	for _, c := range o.Complaints {
+		since = timeline.Earliest(since, c.LastTransitionTime.UTC())
+	}
+	return since
+}
+
+// LastLogLine has a link to the end of its own log, if that was written in this upgrade.
+func (o *Operator) LastLogLine() []diagnose.Link {
+	v := o.v
+	for _, pod := range o.OwnPods() {
+		line := LogLine(v, []*corev1.Pod{pod}, "", anyLine)
+		written := messages.LoggedAt(line, v.End)
+		if !written.IsZero() && written.After(v.Upgrade.Accepted) && !written.After(v.Now) {
+			show := v.CLI.Run("-n %s logs %s --all-containers", pod.Namespace, pod.Name)
+			return []diagnose.Link{v.Link(show, line, "Its log ends, %s ago, with: %s", v.Age(written), messages.WithoutStamp(line))}
+		}
+	}
+	return nil
+}
+
+// OperatorServing finds the operator that a namespace of operands belongs to, if there is just one.
+func OperatorServing(v View, namespace string) (only *Operator) {
+	for _, series := range v.Operators.In("") {
+		o := OperatorNamed(v, series.Name)
+		if o == nil || !slices.Contains(o.Layout.Namespaces, namespace) {
+			continue
+		}
+		if only != nil {
+			return nil
+		}
+		only = o
+	}
+	return only
 }
 
 // HasProgressed says whether it has been Progressing in this hop.

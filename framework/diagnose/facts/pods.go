@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/ref"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/internal/messages"
@@ -104,7 +105,10 @@ func StateOf(v View, pod *corev1.Pod) PodState {
 	}
 	describe := v.CLI.DescribePod(ref.Pod(pod))
 	since := UnreadySince(v, pod)
-	cannotStart := Warning(v, ref.Pod(pod), since, "FailedCreatePodSandBox", "FailedMount", "FailedAttachVolume", "Failed")
+	if pod.Status.Reason == "Evicted" {
+		return PodState{Brief: "the kubelet has evicted it", Text: "the kubelet has evicted it: " + words.Excerpt(pod.Status.Message), Command: describe, Failed: true}
+	}
+	cannotStart := cmp.Or(MountFailure(v, pod), Warning(v, ref.Pod(pod), since, "FailedCreatePodSandBox", "Failed"))
 	if cannotStart != nil && pod.Status.Phase == corev1.PodPending {
 		return PodState{Brief: cannotStart.Reason, Text: cannotStart.Reason + ": " + DescribeEvent(cannotStart), Command: describe, Failed: true}
 	}
@@ -116,7 +120,41 @@ func StateOf(v View, pod *corev1.Pod) PodState {
 	if pod.Status.Phase == corev1.PodRunning {
 		phase += " but not ready"
 	}
+	if statuses := timeline.Containers(pod); len(statuses) > 0 && statuses[0].State.Waiting != nil {
+		phase += ", in " + words.Excerpt(statuses[0].State.Waiting.Reason)
+	}
 	return PodState{Brief: phase, Text: phase, Command: describe}
+}
+
+// MountFailure is the most exact warning about the volumes of a pod that has not got past them, or nil.
+func MountFailure(v View, pod *corev1.Pod) (exact *corev1.Event) {
+	since := UnreadySince(v, pod)
+	latest := Warning(v, ref.Pod(pod), since, "FailedMount", "FailedAttachVolume", "FailedCreatePodSandBox", "Failed")
+	aboutVolume := func(event *corev1.Event) bool {
+		return event.Reason == "FailedMount" || event.Reason == "FailedAttachVolume"
+	}
+	if pod.Status.Phase != corev1.PodPending || latest == nil || !aboutVolume(latest) || gotPastVolumes(pod) {
+		return nil
+	}
+	for _, event := range timeline.At(v.Now, v.EventsAbout("Pod", pod.Namespace, pod.Name)) {
+		fits := !kinds.EventTime(event).Before(since.Add(-time.Minute))
+		if fits && aboutVolume(event) && !messages.MountTimedOut(event.Message) {
+			exact = event
+		}
+	}
+	return cmp.Or(exact, latest)
+}
+
+func gotPastVolumes(pod *corev1.Pod) bool {
+	return slices.ContainsFunc(timeline.Containers(pod), func(c corev1.ContainerStatus) bool {
+		return c.State.Waiting == nil || (c.State.Waiting.Reason != "ContainerCreating" && c.State.Waiting.Reason != "PodInitializing")
+	})
+}
+
+// SchedulerVerdict is why a pod fits no node, if it does not.
+func SchedulerVerdict(pod *corev1.Pod) (message string, unschedulable bool) {
+	scheduled := timeline.PodCondition(pod, corev1.PodScheduled)
+	return scheduled.Message, scheduled.Status == corev1.ConditionFalse && scheduled.Reason == corev1.PodReasonUnschedulable
 }
 
 // ordinaryWaits are those of a container that starts. A crash loop is told by its exits.
@@ -128,7 +166,11 @@ func containerFailure(v View, pod *corev1.Pod, c corev1.ContainerStatus) (PodSta
 	}
 	if waiting := c.State.Waiting; waiting != nil && !slices.Contains(ordinaryWaits, waiting.Reason) {
 		brief := fmt.Sprintf("container %s is in %s", c.Name, words.Excerpt(waiting.Reason))
-		return PodState{Brief: brief, Text: brief + ": " + words.Excerpt(waiting.Message), Command: v.CLI.DescribePod(ref.Pod(pod)), Failed: true}, true
+		said := words.Excerpt(waiting.Message)
+		if components.PullFails(c) {
+			said = PullError(v, pod, c)
+		}
+		return PodState{Brief: brief, Text: brief + ": " + said, Command: v.CLI.DescribePod(ref.Pod(pod)), Failed: true}, true
 	}
 	exit := cmp.Or(c.State.Terminated, c.LastTerminationState.Terminated)
 	if exit == nil {
@@ -158,8 +200,26 @@ func LastMessage(v View, pod *corev1.Pod, container, terminationMessage string) 
 		last = cmp.Or(words.Excerpt(line), last)
 	}
 	pods := []*corev1.Pod{pod}
-	anyLine := func(string) bool { return true }
-	return cmp.Or(last, LogLine(v, pods, container, messages.Fatal), LogLine(v, pods, container, anyLine))
+	return cmp.Or(last, LogLine(v, pods, container, messages.Fatal), finalFailure(v, pod, container), LogLine(v, pods, container, anyLine))
+}
+
+func anyLine(string) bool { return true }
+
+// finalFailure looks only at the last few lines of a log, since a program may have got over an earlier error.
+func finalFailure(v View, pod *corev1.Pod, container string) (found string) {
+	const fewLines = 6
+	for _, log := range v.Logs {
+		if !isLogOf(log, pod, container) {
+			continue
+		}
+		lines := strings.Split(strings.TrimSpace(log.Text), "\n")
+		for _, line := range lines[max(0, len(lines)-fewLines):] {
+			if messages.Failure(line) {
+				found = line
+			}
+		}
+	}
+	return words.Excerpt(found)
 }
 
 // UnreadyLink says for how long a pod has been unready, and what it shows.

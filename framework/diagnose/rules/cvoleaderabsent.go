@@ -88,7 +88,7 @@ func whyHolderStopped(v View, vacancy facts.Vacancy) (links []Link) {
 		}
 	}
 	line := facts.LogLine(v, facts.CVOPods(v), "", messages.LeaseLost)
-	recent := !facts.LoggedAt(v, line).Before(vacancy.From.Add(-time.Minute))
+	recent := !facts.LoggedAt(v, line).Before(vacancy.From.Truncate(time.Second))
 	if line != "" && line != vacancy.Logged && recent {
 		links = append(links, v.Link(v.CLI.CVOLog()+" --previous", line, "Its log shows that it could not renew the lease: %s", line))
 	}

@@ -1,11 +1,8 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-
-	corev1 "k8s.io/api/core/v1"
 
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose/advice"
@@ -32,9 +29,9 @@ func findFailedPull(v View, s Symptom) []Finding {
 		return nil
 	}
 	container := statuses[i]
-	image := words.Excerpt(imageOf(pod, container.Name))
+	image := words.Excerpt(facts.ImageOf(pod, container.Name))
 	describe := v.CLI.DescribePod(s.Subject)
-	answer := pullError(v, pod, container)
+	answer := facts.PullError(v, pod, container)
 	since := facts.UnreadySince(v, pod)
 	cause := &Cause{
 		Code: codeImageUnavailable, Confidence: diagnose.Confirmed, Subject: s.Subject, Since: since, Urgency: diagnose.AfterPatience,
@@ -56,24 +53,16 @@ func findFailedPull(v View, s Symptom) []Finding {
 	return diagnose.Because(cause)
 }
 
-func imageOf(pod *corev1.Pod, container string) string {
-	for _, c := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
-		if c.Name == container {
-			return c.Image
-		}
-	}
-	return "of container " + container
-}
+// osImageUnavailable is for the image that a node boots from.
+var osImageUnavailable = Rule{Explains: Kinds{failsOnNode}, Gives: []Code{codeImageUnavailable}, Look: findFailedOSPull}
 
-// pullError prefers the registry's answer. While the kubelet backs off, an older one's status says only that, and the answer is in an event.
-func pullError(v View, pod *corev1.Pod, container corev1.ContainerStatus) string {
-	waiting := container.State.Waiting
-	if waiting.Reason == "ImagePullBackOff" {
-		for _, event := range slices.Backward(timeline.At(v.Now, v.EventsAbout("Pod", pod.Namespace, pod.Name))) {
-			if messages.PullFailed(event.Message, imageOf(pod, container.Name)) {
-				return words.Excerpt(event.Message)
-			}
-		}
+func findFailedOSPull(_ View, s Symptom) []Finding {
+	if messages.UpdateFailureOf(s.Detail) != messages.OSImageNotPulled {
+		return nil
 	}
-	return words.Excerpt(cmp.Or(waiting.Message, waiting.Reason))
+	return diagnose.Because(&Cause{
+		Code: codeImageUnavailable, Confidence: diagnose.Confirmed, Subject: s.Subject, Group: "OS image", Since: s.From, Urgency: diagnose.AfterPatience,
+		Summary: fmt.Sprintf("node %s cannot pull its new OS image: %s", s.Subject.Name, words.Excerpt(s.Detail)),
+		Remedy:  "let the node pull it: mend the registry, the mirror, the proxy or the pull secret that the error names; it is retried by itself",
+	})
 }

@@ -25,6 +25,10 @@ var All = []Rule{
 	refusedByPrecondition,
 	refusedForUnknownReason,
 	preconditionFailed,
+	laterRequestWasRefused,
+	addOnIncompatible,
+	kubeletsAreBehind,
+	poolForbidsMinor,
 
 	// The upgrade as a whole.
 	upgradeOutOfTime,
@@ -39,6 +43,7 @@ var All = []Rule{
 	cvoHasNoLeader,
 	cvoRefusesRelease,
 	manifestRejected,
+	releaseWaitsForWorkload,
 	noLeaderAfterFault,
 	cvoLeaderAbsent,
 
@@ -52,6 +57,9 @@ var All = []Rule{
 	operatorLacksPods,
 	operandFailing,
 	operatorQuotesRefusal,
+	operatorGetsNoAnswer,
+	operatorLacksMaster,
+	apiServiceUnavailable,
 	operatorUnhealthy,
 	operatorNeverReached,
 	operatorOverridden,
@@ -64,6 +72,7 @@ var All = []Rule{
 	podsAreRefused,
 	webhookFailing,
 	quotaExceeded,
+	admissionRefusesPods,
 	controllerManagerUnavailable,
 
 	// A pool.
@@ -113,6 +122,10 @@ var All = []Rule{
 	// A node.
 	nodeStaysDown,
 	nodeNotReady,
+	certificateNotApproved,
+	nodeDiskFull,
+	osImageUnavailable,
+	podNetworkDown,
 	kubeletSilent,
 	nodeIsSkewed,
 	nodeLeftCordoned,
@@ -122,8 +135,15 @@ var All = []Rule{
 	staticPodGone,
 	staticPodOnDownNode,
 	podOnDownNode,
+	claimUnusable,
+	podWaitsForNode,
+	volumePinned,
 	podUnschedulable,
 	podAddressMismatch,
+	podQuotesItsSurroundings,
+	volumeNotMounted,
+	podGetsNoNetwork,
+	podHasOtherSCC,
 	imageUnavailable,
 	staticPodLacksDependency,
 	controlPlaneComponentFailing,

@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -48,7 +47,14 @@ func describeUnreadyNode(v View, s Symptom) []Finding {
 		Links: []Link{v.Link(v.CLI.Run("describe node %s", name), state, "Node %s has been unready for %s%s: %s", name, v.Age(cause.Since), how, state)},
 		Cause: cause,
 	}
+	if timeline.NodeUnready(node) {
+		finding.Next = []Symptom{nodeIsDown.Of(s.Subject).With(ready.Message).During(timeline.Span{From: cause.Since, To: v.Now, Open: true})}
+	}
 	if !v.Plain() {
+		for _, pod := range failingNetworkPods(v, node) {
+			finding.Next = append(finding.Next, workloadUnavailable.Of(facts.WorkloadOf(pod)))
+		}
+		finding.Ignore = []Code{codeNodeNotReady}
 		return diagnose.Found(finding)
 	}
 	if ready.Status == corev1.ConditionFalse {
@@ -57,7 +63,7 @@ func describeUnreadyNode(v View, s Symptom) []Finding {
 		cause.Summary += ": its kubelet stopped reporting"
 		finding.Links = append(finding.Links, lastKubelet(v, node))
 	}
-	finding.Next = beneathPlainNode(v, node)
+	finding.Next = append(finding.Next, beneathPlainNode(v, node)...)
 	finding.Victims = []ref.Object{s.Subject}
 	return diagnose.Found(finding)
 }
@@ -132,23 +138,13 @@ func beneathPlainNode(v View, node *corev1.Node) []Symptom {
 	return slices.Concat(withoutImage, []Symptom{nodeSkewed.Of(ref.Node(node.Name))}, crashing)
 }
 
-// networkPlugins are parts of the names of the DaemonSets that give a node its pod network.
-var networkPlugins = []string{"antrea", "aws-node", "calico", "canal", "cilium", "cni", "flannel", "kindnet", "kube-ovn", "kube-router", "multus", "ovnkube", "weave"}
-
-// failingNetworkPods looks in every namespace, since many plugins have one of their own.
-func failingNetworkPods(v View, node *corev1.Node) (pods []*corev1.Pod) {
+// failingNetworkPods is empty unless the node is unready for want of a network.
+func failingNetworkPods(v View, node *corev1.Node) []*corev1.Pod {
 	ready := timeline.NodeReadiness(node)
 	if ready.Status != corev1.ConditionFalse || !messages.NoNetworkPlugin(ready.Message) {
 		return nil
 	}
-	for _, pod := range timeline.At(v.Now, v.EverOn(node.Name)) {
-		workload := facts.WorkloadOf(pod)
-		isPlugin := slices.ContainsFunc(networkPlugins, func(part string) bool { return strings.Contains(workload.Name, part) })
-		if workload.Kind == "DaemonSet" && isPlugin && components.Failing(pod, v.Now) {
-			pods = append(pods, pod)
-		}
-	}
-	return pods
+	return facts.FailingNetworkPods(v, node.Name)
 }
 
 // kubeletSilent explains a node that still reads Ready, although its kubelet has stopped.

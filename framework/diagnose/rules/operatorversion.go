@@ -54,6 +54,7 @@ func findUnreportedVersion(v View, s Symptom) []Finding {
 	}
 	cause.Chain = append(cause.Chain, v.Link(v.CLI.Get(o.Ref), "status.conditions and status.versions",
 		"For %s it has been Available, not Progressing and not Degraded, yet the version that the upgrade waits for is not in status.versions.", v.Age(cause.Since)))
+	cause.Chain = append(cause.Chain, o.LastLogLine()...)
 	return diagnose.Found(Finding{Since: cause.Since, Cause: cause})
 }
 

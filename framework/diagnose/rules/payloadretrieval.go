@@ -8,11 +8,14 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
+	"github.com/upgradecheck/upgradecheck/framework/diagnose/advice"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose/facts"
 	"github.com/upgradecheck/upgradecheck/framework/ref"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/internal/messages"
 	"github.com/upgradecheck/upgradecheck/internal/words"
 	"github.com/upgradecheck/upgradecheck/monitors/acknowledgement"
+	"github.com/upgradecheck/upgradecheck/monitors/components"
 )
 
 var codePayloadRetrievalFailed = Code{
@@ -39,6 +42,7 @@ func findFailedRetrieval(v View, s Symptom) []Finding {
 		cause.Confidence = diagnose.Confirmed
 		cause.Urgency = diagnose.AtOnce
 	}
+	finding := Finding{Cause: cause}
 	// The attempt that failed or took long is the one to show; a later one may have worked.
 	for _, series := range acknowledgement.Retrievals(v.Timeline, v.Upgrade.Hop) {
 		unfinished := series.Spans(v.Now, func(pod *corev1.Pod) bool { return pod.Status.Phase != corev1.PodSucceeded })
@@ -48,11 +52,20 @@ func findFailedRetrieval(v View, s Symptom) []Finding {
 		}
 		attempt := attempts[0]
 		failed := addRetrievalPod(v.At(attempt.Last()), cause, series.At(attempt.Last()), attempt)
+		if failed {
+			pod := series.At(attempt.Last())
+			finding.Earlier = attempt.Last()
+			finding.Logs = diagnose.LogsOf(pod)
+			finding.Next = []Symptom{podCannotRun.Of(ref.Pod(pod))}
+			if said := facts.StateOf(v.At(attempt.Last()), pod).Text; messages.NoSpace(said) {
+				finding.Next = append(finding.Next, failsOnNode.Of(ref.Node(pod.Spec.NodeName)).With(said))
+			}
+		}
 		if failed || attempt.Length() >= min(v.Upgrade.Acknowledgement.Wait.Length()/3, v.Patience()) {
 			break
 		}
 	}
-	return diagnose.Because(cause)
+	return diagnose.Found(finding)
 }
 
 func addRetrievalPod(v View, cause *Cause, pod *corev1.Pod, attempt timeline.Span) (failed bool) {
@@ -66,8 +79,13 @@ func addRetrievalPod(v View, cause *Cause, pod *corev1.Pod, attempt timeline.Spa
 	}
 	cause.Summary = fmt.Sprintf("pod %s cannot retrieve the release image: %s", ref.Pod(pod), state.Brief)
 	cause.Missing = ""
+	if slices.ContainsFunc(timeline.Containers(pod), hasRun) && !slices.ContainsFunc(timeline.Containers(pod), components.PullFails) {
+		cause.Remedy = advice.Lines(advice.Try(state.Command, "the image has been pulled; put right what this shows on node "+pod.Spec.NodeName+", and it retries by itself"))
+	}
 	cause.Confidence = diagnose.Confirmed
 	cause.Urgency = max(cause.Urgency, diagnose.AfterPatience)
 	cause.Since = attempt.From
 	return true
 }
+
+func hasRun(c corev1.ContainerStatus) bool { return c.RestartCount > 0 || c.State.Terminated != nil }

@@ -3,12 +3,9 @@ package rules
 import (
 	"fmt"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose/advice"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose/facts"
-	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/internal/words"
 )
 
@@ -21,8 +18,8 @@ var podUnschedulable = Rule{Explains: Kinds{podUnready}, Gives: []Code{codePodUn
 
 func findUnschedulablePod(v View, s Symptom) []Finding {
 	pod := facts.Pod(v, s.Subject)
-	scheduled := timeline.PodCondition(pod, corev1.PodScheduled)
-	if scheduled.Status != corev1.ConditionFalse || scheduled.Reason != corev1.PodReasonUnschedulable {
+	verdict, unschedulable := facts.SchedulerVerdict(pod)
+	if !unschedulable {
 		return nil
 	}
 	since := facts.UnreadySince(v, pod)
@@ -31,7 +28,7 @@ func findUnschedulablePod(v View, s Symptom) []Finding {
 		Owner: facts.WorkloadOf(pod), Group: facts.WorkloadGroup(pod),
 		Summary: fmt.Sprintf("pod %s fits no node", s.Subject),
 		Chain: []Link{v.Link(v.CLI.DescribePod(s.Subject), "PodScheduled=False",
-			"Pod %s has been unschedulable for %s: %s", s.Subject, v.Age(since), words.Excerpt(scheduled.Message))},
+			"Pod %s has been unschedulable for %s: %s", s.Subject, v.Age(since), words.Excerpt(verdict))},
 		Remedy: advice.Lines(
 			advice.Do("give it a node: add one, free resources, or restore the label or volume that the scheduler's message names"),
 			advice.Try("relax its node selector or affinity", "risk: this rolls the workload, and it may then run where it should not"),

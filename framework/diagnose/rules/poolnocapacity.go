@@ -39,6 +39,8 @@ func findSidelinedNodes(v View, s Symptom) (findings []Finding) {
 	for _, node := range sidelined {
 		if timeline.NodeUnready(node) {
 			findings = append(findings, Finding{Links: links, Next: []Symptom{symptom.NodeUnready.Of(ref.Node(node.Name))}})
+		} else if _, underPressure := facts.DiskPressure(node); underPressure {
+			findings = append(findings, Finding{Links: links, Next: []Symptom{failsOnNode.Of(ref.Node(node.Name))}})
 		} else {
 			ready = append(ready, node)
 		}
@@ -65,8 +67,8 @@ func noCapacity(v View, pool ref.Object, nodes []*corev1.Node, state string, has
 			remedies = append(remedies, advice.Try(v.CLI.Uncordon(node.Name), "first ask who cordoned it, and why"))
 			continue
 		}
-		cause.Urgency = diagnose.AfterPatience // pressure may lift by itself
-		remedies = append(remedies, advice.Try(v.CLI.Run("describe node %s", node.Name), "relieve its disk or network pressure"))
+		cause.Urgency = diagnose.AfterPatience // that may lift by itself
+		remedies = append(remedies, advice.Try(v.CLI.Run("describe node %s", node.Name), "shows why its network is unavailable"))
 	}
 	remedies = remedies[:min(len(remedies), mostNodeRemedies)]
 	names := words.List(ref.Names(cause.Affected))

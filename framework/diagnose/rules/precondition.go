@@ -68,7 +68,9 @@ func findFailedPrecondition(v View, s Symptom) []Finding {
 	blockers := slices.Concat(overrideBlockers(v, cv), operatorBlockers(v), gateBlockers(v, cv))
 	if len(blockers) > 0 {
 		addBlockers(cause, blockers)
-	} else if beforeUpgrade {
+		return diagnose.Found(behindBlocker(v, cause, blockers))
+	}
+	if beforeUpgrade {
 		upgradeable := facts.Describe(timeline.Condition(cv.Status.Conditions, configv1.OperatorUpgradeable))
 		cause.Chain = []Link{v.Link(v.CLI.Get(s.Subject), upgradeable, "ClusterVersion reports %s", upgradeable)}
 	}
@@ -82,6 +84,20 @@ type blocker struct {
 	summary string
 	link    Link
 	remedy  advice.Remedy
+	// said is an operator's reason and message.
+	said string
+}
+
+// behindBlocker asks what trips the precondition. With several blockers, the one cause that lists them all says more.
+func behindBlocker(v View, cause *Cause, blockers []blocker) Finding {
+	// During an upgrade, operators forbid the next one for what is only unfinished.
+	if len(blockers) > 1 || blockers[0].said == "" || facts.Applying(v.At(v.Span.Last())) {
+		return Finding{Cause: cause}
+	}
+	forbidden := minorForbidden.Of(cause.Subject).With(blockers[0].said).During(timeline.Span{From: cause.Since, To: v.Now, Open: true})
+	finding := Finding{Links: cause.Chain, Next: []Symptom{forbidden}, Cause: cause}
+	cause.Chain = nil
+	return finding
 }
 
 // addBlockers lets the first lead.
@@ -135,6 +151,7 @@ func operatorBlockers(v View) (blockers []blocker) {
 		operator := ref.Operator(series.Name)
 		blockers = append(blockers, blocker{
 			subject: operator,
+			said:    condition.Reason + " " + condition.Message,
 			since:   series.Since(then.Now, forbids),
 			summary: fmt.Sprintf("operator %s is Upgradeable=False (%s), which blocks minor upgrades", operator, words.Excerpt(condition.Reason)),
 			link:    then.Link(v.CLI.Get(operator), facts.Describe(condition), "Operator %s reports %s", operator, facts.Describe(condition)),

@@ -18,12 +18,15 @@ import (
 
 var codeQuotaExceeded = Code{
 	Name: "QuotaExceeded", Family: diagnose.PodFamily, Depth: diagnose.Explains,
-	Meaning: "a quota refuses a pod",
+	Meaning: "a quota or a limit range refuses a pod",
 }
 
 var quotaExceeded = Rule{Explains: Kinds{writeRefused}, Gives: []Code{codeQuotaExceeded}, Look: findRefusingQuota}
 
 func findRefusingQuota(v View, s Symptom) []Finding {
+	if messages.LimitRangeRefuses(s.Detail) && s.Subject.Namespace != "" {
+		return diagnose.Because(refusingLimitRange(v, s))
+	}
 	name := messages.RefusingQuota(s.Detail)
 	// A quota is in the namespace of what it refuses, which an operator's own message does not give.
 	if name == "" || s.Subject.Namespace == "" {
@@ -43,6 +46,16 @@ func findRefusingQuota(v View, s Symptom) []Finding {
 			advice.Try(v.CLI.Run("-n %s edit resourcequota %s", quota.Namespace, name), "raise it; risk: the namespace may then use more than was agreed"),
 		),
 	})
+}
+
+func refusingLimitRange(v View, s Symptom) *Cause {
+	show := v.CLI.Run("-n %s get limitranges -o yaml", s.Subject.Namespace)
+	return &Cause{
+		Code: codeQuotaExceeded, Confidence: diagnose.Confirmed, Subject: s.Subject, Group: "limit range " + s.Subject.Namespace, Since: s.From, Urgency: diagnose.AfterPatience,
+		Summary: fmt.Sprintf("a limit range refuses the pods of %s %s", s.Subject.Kind, s.Subject),
+		Chain:   []Link{v.Link(show, words.Excerpt(s.Detail), "That error is a LimitRange's, in namespace %s.", s.Subject.Namespace)},
+		Remedy:  advice.Lines(advice.Try(show, "widen it, or remove it from a namespace of the platform; creation is retried by itself")),
+	}
 }
 
 func quotaUse(quota *corev1.ResourceQuota) (uses []string) {

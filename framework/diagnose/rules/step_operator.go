@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	configv1 "github.com/openshift/api/config/v1"
+	"time"
 
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose/facts"
@@ -71,10 +70,40 @@ func findNamedNodes(v View, s Symptom) (findings []Finding) {
 	if len(o.Complaints) == 0 {
 		return nil
 	}
+	down := facts.DownMasters(v)
 	for _, name := range unreadyNodesIn(v, o.Messages()) {
-		findings = append(findings, Finding{Next: []Symptom{symptom.NodeUnready.Of(ref.Node(name))}})
+		finding := Finding{Next: []Symptom{symptom.NodeUnready.Of(ref.Node(name))}}
+		// A node that went down after the complaint began has to have lasted.
+		if i := slices.IndexFunc(down, func(m facts.DownMaster) bool { return m.Name == name }); i >= 0 && down[i].Since.After(o.ComplainedSince().Add(time.Minute)) {
+			finding.Since = down[i].Since
+		}
+		findings = append(findings, finding)
 	}
 	return findings
+}
+
+// operatorLacksMaster explains an operator that keeps a replica on each master, and has waited to say that it misses one.
+var operatorLacksMaster = Rule{Explains: operatorTrouble, Look: findMissedMasters}
+
+func findMissedMasters(v View, s Symptom) (findings []Finding) {
+	o := facts.OperatorNamed(v, s.Subject.Name)
+	if len(o.Complaints) == 0 || !messages.LacksMasterReplica(o.Messages()) {
+		return nil
+	}
+	for _, master := range facts.DownMasters(v) {
+		findings = append(findings, Finding{Since: master.Since, VictimSince: o.ComplainedSince(), Next: []Symptom{symptom.NodeUnready.Of(ref.Node(master.Name))}, Inferred: true})
+	}
+	return findings
+}
+
+var operatorGetsNoAnswer = Rule{Explains: operatorTrouble, Look: askAboutNetwork}
+
+func askAboutNetwork(v View, s Symptom) []Finding {
+	o := facts.OperatorNamed(v, s.Subject.Name)
+	if len(o.Complaints) == 0 {
+		return nil
+	}
+	return diagnose.Ask(noAnswer.Of(s.Subject).With(o.Messages()).During(timeline.Span{From: o.ComplainedSince(), To: v.Now, Open: true}))
 }
 
 // unreadyNodesIn takes the message's word only if nodes were not collected.
@@ -110,14 +139,13 @@ func findAwaitedPools(v View, s Symptom) (findings []Finding) {
 		return nil
 	}
 	o := facts.OperatorNamed(v, s.Subject.Name)
+	if len(o.Complaints) > 0 && !messages.AboutPools(o.Messages()) {
+		return nil // it has failed before it got to them
+	}
 	nothingCollected := !v.Has(kinds.MachineConfigPool) && !v.Has(kinds.Node)
-	if nothingCollected && o.Behind() && o.Measured.Started() {
-		// A control-plane node that another operator says is down is what it would wait for.
-		for _, co := range timeline.At(v.Now, v.Operators.In("")) {
-			if nodes := messages.UnreadyNodes(timeline.Condition(co.Status.Conditions, configv1.OperatorDegraded).Message); len(nodes) > 0 {
-				return diagnose.Ask(symptom.NodeUnready.Of(ref.Node(nodes[0])))
-			}
-		}
+	// A control-plane node that another operator says is down is what it would wait for.
+	if down := facts.DownMasters(v); nothingCollected && len(down) > 0 && o.Behind() && o.Measured.Started() {
+		return diagnose.Found(Finding{Since: down[0].Since, Next: []Symptom{symptom.NodeUnready.Of(ref.Node(down[0].Name))}})
 	}
 	// Until the upgrade has stalled, a pool in which nothing is wrong is only at work.
 	var ignore []Code
@@ -171,5 +199,6 @@ func describeUnexplainedOperator(v View, s Symptom) []Finding {
 	}
 	unknown := v.Unknown(o.Ref, summary, strings.TrimSpace(o.UncollectedWorkloads()+"\n"+o.Inspect()))
 	unknown.Logs = diagnose.LogsOf(o.OwnPods()...)
+	unknown.Chain = o.LastLogLine()
 	return diagnose.Because(unknown)
 }

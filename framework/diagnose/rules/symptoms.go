@@ -17,7 +17,9 @@ var (
 	leaseLost   = &symptom.Kind{Name: "leaseLost", Seen: symptom.AtEnd}
 	// releaseNotApplied is that the cluster-version operator cannot apply the release at all.
 	releaseNotApplied = &symptom.Kind{Name: "releaseNotApplied"}
-	operatorsAwaited  = &symptom.Kind{Name: "operatorsAwaited"}
+	// minorForbidden is about an operator that is Upgradeable=False. Its detail is the reason and the message.
+	minorForbidden   = &symptom.Kind{Name: "minorForbidden"}
+	operatorsAwaited = &symptom.Kind{Name: "operatorsAwaited"}
 )
 
 // About an operator.
@@ -56,7 +58,11 @@ var (
 var (
 	memberHoldsPool = &symptom.Kind{Name: "memberHoldsPool"}
 	// nodeMayBeDown asks whether it is down for long enough to be a cause.
-	nodeMayBeDown    = &symptom.Kind{Name: "nodeMayBeDown"}
+	nodeMayBeDown = &symptom.Kind{Name: "nodeMayBeDown"}
+	// nodeIsDown asks why, of a node that is in the evidence. Its span begins when the node went down.
+	nodeIsDown = &symptom.Kind{Name: "nodeIsDown"}
+	// failsOnNode has the error of something that failed there as its detail, if there is one.
+	failsOnNode      = &symptom.Kind{Name: "failsOnNode"}
 	nodeSkewed       = &symptom.Kind{Name: "nodeSkewed"}
 	drainHeldUp      = &symptom.Kind{Name: "drainHeldUp"}
 	podsRemain       = &symptom.Kind{Name: "podsRemain"}
@@ -68,6 +74,8 @@ var (
 	// podUnready asks for a cause that lies outside the pod's own processes, and containersFail for one on its node.
 	podUnready     = &symptom.Kind{Name: "podUnready"}
 	containersFail = &symptom.Kind{Name: "containersFail"}
+	// podCannotRun asks only about how it was admitted.
+	podCannotRun   = &symptom.Kind{Name: "podCannotRun"}
 	podTerminating = &symptom.Kind{Name: "podTerminating"}
 	// podNotEvicted has the drain's error for it as its detail, if one was logged.
 	podNotEvicted = &symptom.Kind{Name: "podNotEvicted"}
@@ -86,3 +94,6 @@ var (
 
 // commandHeldUp is about the upgrade command. Its detail is the command's last telling line.
 var commandHeldUp = &symptom.Kind{Name: "commandHeldUp"}
+
+// noAnswer is about anything that complains. Its detail is the complaint, which may be that it cannot reach a pod.
+var noAnswer = &symptom.Kind{Name: "noAnswer"}

@@ -1,0 +1,28 @@
+# https://github.com/okd-project/okd/issues/479
+# A layered package is resolved against the wrong set of Fedora repositories, which lack its libraries, so the rebase fails.
+follows: 17m
+timeline:
+  0s:
+    Pod openshift-machine-config-operator/machine-config-daemon-a: {owner: DaemonSet/machine-config-daemon, spec.nodeName: m1, Ready: true}
+  16m:
+    MachineConfigPool master: {Updated: false, Updating: true}
+  19m:
+    Node m1: {machine: {desiredConfig: new, lastAppliedDrain: drain-new, state: Degraded, reason: "failed to update OS to registry.example.com/okd/content@sha256:114f56ff: error running rpm-ostree rebase --experimental ostree-unverified-registry:registry.example.com/okd/content@sha256:114f56ff: error: Could not depsolve transaction; 1 problem detected:\n Problem: conflicting requests\n  - nothing provides librte_vhost.so.20.0()(64bit) needed by openvswitch-2.14.0-2.fc33.x86_64\n: exit status 1"}}
+    MachineConfigPool master: {status.degradedMachineCount: 1, Degraded: true, NodeDegraded: "True: Node m1 is reporting: \"failed to update OS to registry.example.com/okd/content@sha256:114f56ff: error running rpm-ostree rebase --experimental ostree-unverified-registry:registry.example.com/okd/content@sha256:114f56ff: error: Could not depsolve transaction; 1 problem detected:\\n Problem: conflicting requests\\n  - nothing provides librte_vhost.so.20.0()(64bit) needed by openvswitch-2.14.0-2.fc33.x86_64\\n: exit status 1\""}
+  45m:
+    ClusterOperator machine-config: {Degraded: "True RequiredPoolsFailed: Unable to apply 4.20.1: error during syncRequiredMachineConfigPools: [context deadline exceeded, error MachineConfigPool master is not ready, retrying. Status: (pool degraded: true total: 1, ready 0, updated: 0, unavailable: 1)]"}
+  85m:
+    ClusterVersion version: {Failing: "True ClusterOperatorDegraded: Cluster operator machine-config is degraded", Progressing: "True ClusterOperatorDegraded: Unable to apply 4.20.1: wait has exceeded 40 minutes for these operators: machine-config"}
+logs:
+  - namespace: openshift-machine-config-operator
+    pod: machine-config-daemon-a
+    container: main
+    text: |
+      I0105 12:58:02.100000    2602 rpm-ostree.go:308] Executing rebase to registry.example.com/okd/content@sha256:114f56ff
+      Enabled rpm-md repositories: fedora-cisco-openh264 updates-archive
+      E0105 12:58:40.100000    2602 writer.go:226] Marking Degraded due to: failed to update OS to registry.example.com/okd/content@sha256:114f56ff: error running rpm-ostree rebase --experimental ostree-unverified-registry:registry.example.com/okd/content@sha256:114f56ff: error: Could not depsolve transaction; 1 problem detected:
+       Problem: conflicting requests
+        - nothing provides librte_vhost.so.20.0()(64bit) needed by openvswitch-2.14.0-2.fc33.x86_64
+      : exit status 1
+end: 3h
+dump: {everything: true, exit: 1, causes: ["NodeUpdateFailed m1 confirmed", "Unknown worker unknown"], says: ["nothing provides librte_vhost"]}
