@@ -60,7 +60,7 @@ func criticalPath(u *measure.Upgrade) []Step {
 		last.From = timeline.Latest(last.From, u.Accepted)
 		last.To = timeline.Earliest(last.To, cursor)
 		add("operator", name, last.Length())
-		between = between + cursor.Sub(last.To)
+		between += cursor.Sub(last.To)
 		cursor = last.From
 	}
 	slices.Reverse(path[first:])

@@ -42,7 +42,7 @@ func (e estimator) turns() map[string]time.Time {
 		for _, node := range At(e.End, e.Nodes.In("")) {
 			if back := NodeReadiness(node).LastTransitionTime.Time; node.Annotations[kinds.MachineConfigPrefix+"currentConfig"] == config && back.After(began) {
 				turn = Latest(turn, back)
-				rebooted = rebooted + 1
+				rebooted++
 			}
 		}
 		if rebooted >= pool.Status.UpdatedMachineCount {

@@ -167,7 +167,7 @@ func (t *Timeline) addProbe(run recording.Probe) {
 		sameResult := last.Result == run.Result && last.Error == run.Error
 		if sameResult && last.To.Equal(run.From) && last.Retried+run.Retried == 0 {
 			last.To = run.To
-			last.Samples = last.Samples + run.Samples
+			last.Samples += run.Samples
 			return
 		}
 	}

@@ -163,7 +163,7 @@ func Replicas(t *timeline.Timeline, budget *policyv1.PodDisruptionBudget, at tim
 			return replicas
 		}
 		counted[key] = true
-		replicas = replicas + workload.Wanted
+		replicas += workload.Wanted
 	}
 	return replicas
 }

@@ -115,7 +115,7 @@ func (p *printer) mapping(indent int) bool {
 		}
 	}
 	p.out = append(p.out, '}')
-	p.depth = p.depth - 1
+	p.depth--
 	return p.indent < indent
 }
 
