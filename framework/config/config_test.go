@@ -35,7 +35,7 @@ func TestErrorsNameTheFileAndTheLine(t *testing.T) {
 		"probe: {maxInFlight: 0}":                              `config.yaml:1: maxInFlight: "0" is not a whole number above zero`,
 		"probe: {maxInFlight: 1.5}":                            `config.yaml:1: maxInFlight: "1.5" is not a whole number`,
 		"defaultExceptions: maybe":                             `config.yaml:1: defaultExceptions: "maybe" is not true or false`,
-		"budgets:\n\tdrain: {}":                                `config.yaml:2: found character that cannot start any token`,
+		"budgets:\n\tdrain: {}":                                `config.yaml:2: found character that cannot start any token; indent with spaces`,
 		"patience: 1m\n---\nbudget: {}":                        `config.yaml:3: unknown key "budget"`,
 		"faults:\n- kill-cvo@request\n- kill-cvo@never":        `config.yaml:3: fault "kill-cvo@never": "never" is not a trigger`,
 		"faults:\n- {kind: kill-cvo}":                          `config.yaml:2: a fault is written as for --fault`,
@@ -99,7 +99,7 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, text := range map[string]string{"CRLF": strings.ReplaceAll(oneException, "\n", "\r\n"), "BOM": "\ufeff" + oneException, "UTF-16": utf16} {
+	for name, text := range map[string]string{"CRLF": strings.ReplaceAll(oneException, "\n", "\r\n"), "CR": strings.ReplaceAll("# ours\n"+oneException, "\n", "\r"), "BOM": "\ufeff" + oneException, "UTF-16": utf16} {
 		if !reflect.DeepEqual(load(t, text), load(t, oneException)) {
 			t.Errorf("%s is read differently", name)
 		}

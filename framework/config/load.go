@@ -52,7 +52,11 @@ func (c Config) With(name string, text []byte) (Config, error) {
 			if match := yamlErrorPrefix.FindStringSubmatch(err.Error()); match != nil && match[1] != "" {
 				where += ":" + match[1]
 			}
-			return c, fmt.Errorf("%s: %s", where, yamlErrorPrefix.ReplaceAllString(err.Error(), ""))
+			problem := yamlErrorPrefix.ReplaceAllString(err.Error(), "")
+			if bytes.Contains(text, []byte("\n\t")) {
+				problem += "; indent with spaces, since YAML allows no tabs there"
+			}
+			return c, fmt.Errorf("%s: %s", where, problem)
 		}
 		// The library refuses an anchor that holds itself, and aliases that expand without bound.
 		if err := document.Decode(new(any)); err != nil && !errors.As(err, new(*yaml.TypeError)) {
@@ -101,7 +105,13 @@ func tidy(text []byte) ([]byte, error) {
 		return nil, pasted.ErrZeroBytes
 	}
 	lines := bytes.Split(pasted.Clean(text), []byte("\n"))
-	for i := 0; i < len(lines) && (len(lines[i]) == 0 || lines[i][0] == '#' || pasted.Chatter(lines[i])); i++ {
+	for i, line := range lines {
+		if len(line) == 0 || line[0] == '#' {
+			continue
+		}
+		if !pasted.Chatter(line) {
+			break
+		}
 		lines[i] = nil
 	}
 	for i := len(lines) - 1; i >= 0 && (len(lines[i]) == 0 || pasted.Chatter(lines[i])); i-- {

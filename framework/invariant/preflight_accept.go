@@ -3,6 +3,7 @@ package invariant
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/blang/semver/v4"
 	. "github.com/onsi/gomega"
@@ -66,9 +67,7 @@ func checkPreconditions(t *check.T, u *check.Upgrade) {
 
 func notUpgradeable(u *check.Upgrade, cv *configv1.ClusterVersion) (reason string, blocked bool) {
 	upgradeable := timeline.Condition(cv.Status.Conditions, configv1.OperatorUpgradeable)
-	// UpdateInProgress outlives the upgrade that set it by a few minutes.
-	willLift := upgradeable.Reason == "UpdateInProgress" || (u.Plan.AcksGates && upgradeable.Reason == "AdminAckRequired")
-	if upgradeable.Status == configv1.ConditionFalse && !willLift {
+	if upgradeable.Status == configv1.ConditionFalse && !willLift(u, cv, upgradeable) {
 		return upgradeable.Reason, true
 	}
 	// ClusterVersion takes minutes to repeat what an operator says.
@@ -78,4 +77,24 @@ func notUpgradeable(u *check.Upgrade, cv *configv1.ClusterVersion) (reason strin
 		}
 	}
 	return "", false
+}
+
+// willLift is true of an admin gate that the run will acknowledge, and of UpdateInProgress, which outlives its upgrade by a few minutes.
+func willLift(u *check.Upgrade, cv *configv1.ClusterVersion, c configv1.ClusterOperatorStatusCondition) bool {
+	if c.Reason != "MultipleReasons" {
+		return c.Reason == "UpdateInProgress" || (u.Plan.AcksGates && c.Reason == "AdminAckRequired")
+	}
+	// Each of the reasons then has a condition of its own.
+	parts := 0
+	for _, part := range cv.Status.Conditions {
+		isPart := part.Type != configv1.OperatorUpgradeable && strings.HasPrefix(string(part.Type), string(configv1.OperatorUpgradeable))
+		if !isPart || part.Status != configv1.ConditionFalse {
+			continue
+		}
+		if part.Reason == "MultipleReasons" || !willLift(u, cv, part) {
+			return false
+		}
+		parts++
+	}
+	return parts > 0
 }

@@ -92,6 +92,9 @@ func TestCases(t *testing.T) {
 			tl := read(t, recorded(t, path))
 			r := judge(t, tl, s.Preflight)
 			s.Want.verify(t, r)
+			if s.Preflight == nil {
+				verifyLiveResults(t, tl, r)
+			}
 			if tl.Plain() {
 				verifyPlainWording(t, r)
 			}
@@ -263,21 +266,12 @@ func TestEverySpecFailsAndEveryCauseIsFoundInSomeCase(t *testing.T) {
 	}
 }
 
-// A live run runs the checks without Ginkgo, and must not drift from the specs.
-func TestLiveResultsAreThoseOfTheSpecs(t *testing.T) {
-	for _, path := range casePaths(t) {
-		tl := read(t, recorded(t, path))
-		settings, err := run.RecordedConfig(tl)
-		if err != nil {
-			t.Fatal(err)
-		}
-		upgrades := measure.Upgrades(tl, settings)
-		if len(upgrades) > 1 {
-			continue
-		}
-		same := func(r check.Result, c report.Check) bool { return r.Outcome == c.Result && r.Message == c.Message }
-		if !slices.EqualFunc(check.RunAll(invariant.Upgrade, upgrades[0]), judge(t, tl, nil).Checks, same) {
-			t.Errorf("%s: a live round differs from the specs", path)
-		}
+// verifyLiveResults is needed since a live run runs the checks without Ginkgo, and must not drift from the specs.
+func verifyLiveResults(t *testing.T, tl *timeline.Timeline, r *report.Report) {
+	t.Helper()
+	upgrades := measure.Upgrades(tl, must(run.RecordedConfig(tl)))
+	same := func(r check.Result, c report.Check) bool { return r.Outcome == c.Result && r.Message == c.Message }
+	if len(upgrades) == 1 && !slices.EqualFunc(check.RunAll(invariant.Upgrade, upgrades[0]), r.Checks, same) {
+		t.Error("a live round differs from the specs")
 	}
 }

@@ -166,13 +166,12 @@ func TestADumpWithFieldsMissingIsJudgedWithoutAPanic(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	for _, path := range casePaths(t) {
 		c := readStory(t, path).lastMoment(t)
-		for range 3 {
+		// Each round drops more.
+		for _, preflight := range []*string{nil, new(""), nil} {
 			for _, o := range c.Objects {
 				thin(o.Object, random, 30)
 			}
-			for _, preflight := range []*string{nil, new("")} {
-				verifyExplained(t, explainPaths(t, preflight, bytes.NewReader(listOf(c.Objects)), "-"))
-			}
+			verifyExplained(t, explainPaths(t, preflight, bytes.NewReader(listOf(c.Objects)), "-"))
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -21,6 +22,12 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 )
+
+func TestMain(m *testing.M) {
+	// These tests make much garbage and keep little.
+	debug.SetGCPercent(400)
+	m.Run()
+}
 
 var epoch = time.Date(2026, 1, 5, 10, 0, 0, 0, time.UTC)
 

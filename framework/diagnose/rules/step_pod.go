@@ -23,7 +23,7 @@ func findNodesAway(v View, s Symptom) (findings []Finding) {
 	pod := facts.Pod(v, s.Subject)
 	verdict, unschedulable := facts.SchedulerVerdict(pod)
 	// With none of these, the pod may fit no node at all.
-	wouldFit := len(pod.Spec.NodeSelector) > 0 || messages.OthersLackRoom(verdict) || messages.VolumePinned(verdict)
+	wouldFit := len(pod.Spec.NodeSelector) > 0 || messages.OthersLackRoom(verdict) || messages.VolumePinned(verdict) || messages.UnderDiskPressure(verdict)
 	if !unschedulable || !wouldFit {
 		return nil
 	}
@@ -62,13 +62,20 @@ func askAboutSurroundings(v View, s Symptom) []Finding {
 	pod := facts.Pod(v, s.Subject)
 	state := facts.StateOf(v, pod)
 	finding := Finding{Links: []Link{facts.UnreadyLink(v, pod, state)}, Logs: diagnose.LogsOf(pod)}
+	pullFails := slices.ContainsFunc(timeline.Containers(pod), components.PullFails)
 	// A pod with a claim may have filled its own volume.
 	ownVolume := len(pod.Spec.Volumes) > 0 && pod.Status.Phase == corev1.PodRunning
+	node := ref.Node(pod.Spec.NodeName)
 	if messages.NoSpace(state.Text) && !ownVolume {
-		finding.Next = []Symptom{failsOnNode.Of(ref.Node(pod.Spec.NodeName)).With(state.Text)}
-	} else if !pod.Spec.HostNetwork && !slices.ContainsFunc(timeline.Containers(pod), components.PullFails) {
+		finding.Next = append(finding.Next, failsOnNode.Of(node).With(state.Text))
+	}
+	// A kubelet under disk pressure starts no pod.
+	if pod.Status.Phase != corev1.PodRunning && !pullFails {
+		finding.Next = append(finding.Next, failsOnNode.Of(node))
+	}
+	if !pod.Spec.HostNetwork && !pullFails {
 		failing := timeline.Span{From: facts.FailingSince(v, pod), To: v.Now, Open: true}
-		finding.Next = []Symptom{noAnswer.Of(s.Subject).With(state.Text).During(failing)}
+		finding.Next = append(finding.Next, noAnswer.Of(s.Subject).With(state.Text).During(failing))
 	}
 	return diagnose.Found(finding)
 }
