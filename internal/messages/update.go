@@ -51,7 +51,8 @@ var aboutPools = regexp.MustCompile(`(?i)pool|\bnodes?\b|daemon`)
 // AboutPools says whether the machine-config operator's complaint has anything to do with pools or nodes.
 func AboutPools(message string) bool { return aboutPools.MatchString(message) }
 
-var incompatibleAddOn = regexp.MustCompile(`([a-z0-9-]+)/([\w.+-]*\w) (?:is incompatible with|supports up to|has a maximum)`)
+// Newer releases of OLM say "maximum supported OCP version for namespace/name is 4.18".
+var incompatibleAddOn = regexp.MustCompile(`([a-z0-9-]+)/([\w.+-]*\w) (?:is incompatible with|supports up to|has a maximum|is \d+\.\d+)`)
 
 // IncompatibleAddOns lists the installed operators whose limit OLM says a minor upgrade would pass, as namespace and name.
 func IncompatibleAddOns(message string) (addOns [][2]string) {

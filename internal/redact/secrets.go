@@ -69,15 +69,16 @@ func SecretsOfCommand(line string, environment []string) (secrets Secrets) {
 }
 
 var (
-	secretVariable = regexp.MustCompile(`(?i)pass(?:word|wd|phrase)|secret|token|credential|apikey|(?:^|[_.-])(?:pass|key|auth|dsn|pat)(?:$|[_.-])|[_.-]pwd$`)
+	secretVariable = regexp.MustCompile(`pass(?:word|wd|phrase)|secret|token|credential|apikey|(?:^|[_.-])(?:pass|key|auth|dsn|pat)(?:$|[_.-])|[_.-]pwd$`)
 	// aboutSecret variables say where a secret is, or how it is used.
-	aboutSecret = regexp.MustCompile(`(?i)[_.-](?:file|path|dir|sock|name|namespace|url|type|mode|method|enabled|ttl)$`)
+	aboutSecret = regexp.MustCompile(`[_.-](?:file|path|dir|sock|name|namespace|url|type|mode|method|enabled|ttl)$`)
 )
 
 func (s Secrets) withVariable(name, value string) Secrets {
 	if len(value) < shortestSecret {
 		return s
 	}
+	name = strings.ToLower(name)
 	if secretVariable.MatchString(name) && !aboutSecret.MatchString(name) && !isPath(value) {
 		return s.With(value)
 	}

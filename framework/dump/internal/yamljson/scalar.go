@@ -88,16 +88,24 @@ func plainText(text []byte) bool {
 // surelyString is false of all that YAML 1.1 might read as another type, or as syntax.
 func surelyString(text []byte) bool {
 	switch c := text[0]; {
-	case c|0x20 >= 'a' && c|0x20 <= 'z':
+	case isLetter(c):
 		return len(text) > 5 || !slices.Contains([]string{"y", "n", "yes", "no", "on", "off", "true", "false", "null"}, strings.ToLower(string(text)))
+	case c >= '1' && c <= '9' && bytes.ContainsAny(text, "acdf"):
+		// A hash. A hexadecimal number would begin with 0x.
+		return true
 	case c >= '0' && c <= '9':
 		// An address, a version, a UID or a quantity.
 		return bytes.Count(text, []byte(".")) > 1 || (len(text) == 36 && text[8] == '-' && text[13] == '-') || bytes.ContainsAny(text, "/%imsh")
+	case c == '-' && len(text) > 1 && isLetter(text[1]):
+		// A short option.
+		return true
 	case c == '-':
 		return len(text) > 3 && text[1] == '-' && text[2] != '-' && text[2] != ' '
 	}
 	return text[0] == '/' || text[0] == '$' || text[0] == '_'
 }
+
+func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
 
 func (p *printer) literal(keepsNewline bool, parent int) bool {
 	indent := indentOf(p.rest)

@@ -71,6 +71,9 @@ func FuzzConvert(f *testing.F) {
 	for _, document := range append(printed, "a: &x [1]\nb: *x\n", "a: b # c\n", "a:\n- - b\n", "? a\n: b\n", "a: >\n  b\n", "a: 'b\n") {
 		f.Add([]byte(document))
 	}
+	for _, nearANumber := range []string{"-c", "-e1", "-inf", "-.inf", "-0xa", "7c49", "0xac", "1e3", "1e3f", "1_0a"} {
+		f.Add([]byte("a: " + nearANumber + "\n"))
+	}
 	f.Fuzz(func(t *testing.T, document []byte) {
 		sameAsTheLibrary(t, document)
 		if converted, err := Convert(document); err == nil && !json.Valid(converted) {
