@@ -24,6 +24,16 @@ rules:
   - {apiGroups: [apiregistration.k8s.io], resources: [apiservices], verbs: [list, watch]}
   - {apiGroups: [controlplane.operator.openshift.io], resources: [podnetworkconnectivitychecks], verbs: [list, watch]}
   - {apiGroups: [machineconfiguration.openshift.io], resources: [machineconfignodes], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [services], verbs: [list, watch]}
+  # Optional, and read once: without these preflight says what it could not judge.
+  - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list]}
+  - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [list]}
+  - {apiGroups: [security.openshift.io], resources: [securitycontextconstraints], verbs: [list]}
+  - {apiGroups: [apiserver.openshift.io], resources: [apirequestcounts], verbs: [list]}
+  - {apiGroups: [operators.coreos.com], resources: [clusterserviceversions], verbs: [list]}
+  - {apiGroups: [kubevirt.io], resources: [virtualmachineinstances], verbs: [list]}
+  - {apiGroups: [longhorn.io], resources: [replicas, settings], verbs: [list]}
+  - {nonResourceURLs: [/metrics], verbs: [get]}
   # The probes, and the authority of the routes.
   - {apiGroups: [""], resources: [namespaces], resourceNames: [default], verbs: [get]}
   - {apiGroups: [image.openshift.io], resources: [imagestreams], verbs: [list]}

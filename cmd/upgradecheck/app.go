@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -37,6 +38,7 @@ type app struct {
 	output                  string
 	selection               check.Selection
 	strict                  bool
+	workloads               []string
 	formats                 report.Formats
 }
 
@@ -66,8 +68,22 @@ func (a *app) validate(command string) error {
 	return nil
 }
 
-func (a *app) addStrictFlag(command *cobra.Command) {
+func (a *app) addJudgingFlags(command *cobra.Command) {
 	command.Flags().BoolVar(&a.strict, "strict", false, "for a release gate: also fail blips and alerts that heal")
+	command.Flags().StringSliceVar(&a.workloads, "workloads", nil, "fail if a workload of these `namespaces`, or of all, loses its last ready pod or does not come back")
+}
+
+// applyJudgingFlags lays them over a configuration.
+func (a *app) applyJudgingFlags(settings *config.Config) error {
+	settings.Strict = settings.Strict || a.strict
+	for _, name := range a.workloads {
+		namespace := config.Namespace(strings.TrimSpace(name))
+		if err := namespace.Validate(); err != nil {
+			return fmt.Errorf("--workloads: %w", err)
+		}
+		settings.Workloads = append(slices.Clip(settings.Workloads), namespace)
+	}
+	return nil
 }
 
 // selectionFlags choose the checks. Any one of them replaces the whole of a recording's own selection.

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/upgradecheck/upgradecheck/framework/check"
+	"github.com/upgradecheck/upgradecheck/framework/collect"
 	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
 	"github.com/upgradecheck/upgradecheck/framework/report"
@@ -28,11 +29,18 @@ func (a *app) explainCommand() *cobra.Command {
 			if err := run.CheckSelection(invariant.Upgrade, a.selection); err != nil {
 				return err
 			}
-			evidence, settings, err := a.open(command.Context(), args)
+			evidence, settings, err := a.open(command.Context(), args, nil)
 			if err != nil {
 				return err
 			}
-			settings.Strict = settings.Strict || a.strict
+			if err := a.applyJudgingFlags(&settings); err != nil {
+				return err
+			}
+			if len(a.workloads) > 0 {
+				if err := run.CheckNames(evidence.Timeline, settings); err != nil {
+					return err
+				}
+			}
 			selectsAnew := slices.ContainsFunc(selectionFlags, command.Flags().Changed)
 			if !selectsAnew {
 				a.selection = check.SelectionOf(evidence.Header)
@@ -42,7 +50,7 @@ func (a *app) explainCommand() *cobra.Command {
 				return err
 			}
 			// A run's own recording may rebuild its reports. With another config or filter, that has to be asked for.
-			judgedAnew := a.configFile != "" || selectsAnew || a.strict
+			judgedAnew := a.configFile != "" || selectsAnew || a.strict || len(a.workloads) > 0
 			if !evidence.IsIn(a.artifactDir) || (judgedAnew && !command.Flags().Changed("artifact-dir")) {
 				a.spareRun()
 			}
@@ -56,18 +64,27 @@ func (a *app) explainCommand() *cobra.Command {
 			return a.publish(r, false)
 		},
 	}
-	a.addStrictFlag(command)
+	a.addJudgingFlags(command)
 	command.Flags().BoolVar(&noLogs, "no-logs", false, "read no pod log of a dump or a cluster")
 	return command
 }
 
 // open reads some paths, or with none the cluster. --config replaces a recording's configuration.
-func (a *app) open(ctx context.Context, paths []string) (*run.Evidence, config.Config, error) {
+// With the flags for their source, a cluster's alerts are read too.
+func (a *app) open(ctx context.Context, paths []string, alerts *liveFlags) (*run.Evidence, config.Config, error) {
 	settings, err := a.loadConfig(config.Default())
 	if err != nil {
 		return nil, settings, err
 	}
-	evidence, err := a.gather(ctx, paths)
+	var sources *collect.Options
+	if alerts != nil {
+		options, err := alerts.sources(settings)
+		if err != nil {
+			return nil, settings, err
+		}
+		sources = &options
+	}
+	evidence, err := a.gather(ctx, paths, sources)
 	if err != nil {
 		return nil, settings, err
 	}
@@ -79,13 +96,13 @@ func (a *app) open(ctx context.Context, paths []string) (*run.Evidence, config.C
 	return evidence, settings, err
 }
 
-func (a *app) gather(ctx context.Context, paths []string) (*run.Evidence, error) {
+func (a *app) gather(ctx context.Context, paths []string, sources *collect.Options) (*run.Evidence, error) {
 	if len(paths) == 0 {
 		c, err := a.connect(ctx)
 		if err != nil {
 			return nil, err
 		}
-		return run.Look(ctx, c)
+		return run.Look(ctx, c, sources)
 	}
 	// Reading cannot be cancelled, least of all from a terminal, so a signal leaves it behind.
 	var evidence *run.Evidence

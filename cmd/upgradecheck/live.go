@@ -39,6 +39,11 @@ func (f *liveFlags) addSources(command *cobra.Command) {
 	flags.BoolVar(&f.noLogs, "no-logs", false, "keep pod logs out of the recording")
 	flags.StringArrayVar(&f.probes, "probe", nil, "also probe a `name=URL`, with no credentials; repeatable")
 	flags.StringVar(&f.controlURL, "control-url", "", "a `URL` outside the cluster; while it does not answer, no outage is charged to the cluster")
+	f.addAlertSources(command)
+}
+
+func (f *liveFlags) addAlertSources(command *cobra.Command) {
+	flags := command.Flags()
 	flags.StringVar(&f.prometheusURL, "prometheus-url", "", "the `URL` of the Prometheus to read alerts from (default: the thanos-querier route)")
 	flags.StringVar(&f.prometheusTokenFile, "prometheus-token-file", "", "a `file` with the bearer token for reading alerts")
 	flags.StringSliceVar(&f.allowedAlerts, "allow-alert", nil, "the `names` of further alerts that may fire")
@@ -73,7 +78,9 @@ func (a *app) liveOptions(f liveFlags, base config.Config) (run.Options, error) 
 	if err != nil {
 		return run.Options{}, err
 	}
-	settings.Strict = settings.Strict || a.strict
+	if err := a.applyJudgingFlags(&settings); err != nil {
+		return run.Options{}, err
+	}
 	if f.stallTimeout > 0 {
 		settings.StallTimeout.Duration = f.stallTimeout
 	}

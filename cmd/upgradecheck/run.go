@@ -64,7 +64,7 @@ func (a *app) runCommand() *cobra.Command {
 	f.addChanges(command)
 	f.lab.add(command)
 	f.live.add(command)
-	a.addStrictFlag(command)
+	a.addJudgingFlags(command)
 	return command
 }
 

@@ -47,12 +47,12 @@ func (a *app) watchCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&resume, "resume", "", "go on with the recording in this artifact `folder`, of a run or a watch that was killed or interrupted")
 	live.add(command)
-	a.addStrictFlag(command)
+	a.addJudgingFlags(command)
 	return command
 }
 
 func (a *app) reopen(command *cobra.Command, dir string) (*run.Stopped, error) {
-	for _, name := range append([]string{"artifact-dir", "config", "stall-timeout", "allow-alert", "strict"}, selectionFlags...) {
+	for _, name := range append([]string{"artifact-dir", "config", "stall-timeout", "allow-alert", "strict", "workloads"}, selectionFlags...) {
 		if command.Flags().Changed(name) {
 			return nil, fmt.Errorf("the recording keeps its own folder, config and filter, so --%s cannot be given; explain can judge it by others afterwards", name)
 		}

@@ -15,6 +15,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/kubernetes/scheme"
@@ -117,12 +118,16 @@ func (c *Cluster) discover(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
 	c.served = map[*kinds.Kind]bool{}
+	lists := map[schema.GroupVersion]metav1.APIResourceList{}
 	for _, kind := range kinds.All() {
-		var list metav1.APIResourceList
-		err := c.Kubernetes.Discovery().RESTClient().Get().AbsPath(apiPath(kind), kind.GroupVersion().String()).Do(ctx).Into(&list)
-		absent := kind.Group != "" && apierrors.IsNotFound(err)
-		if err != nil && !absent && kind.Required {
-			return err
+		list, asked := lists[kind.GroupVersion()]
+		if !asked {
+			err := c.Kubernetes.Discovery().RESTClient().Get().AbsPath(apiPath(kind), kind.GroupVersion().String()).Do(ctx).Into(&list)
+			absent := kind.Group != "" && apierrors.IsNotFound(err)
+			if err != nil && !absent && kind.Required {
+				return err
+			}
+			lists[kind.GroupVersion()] = list
 		}
 		c.served[kind] = slices.ContainsFunc(list.APIResources, func(r metav1.APIResource) bool { return r.Name == kind.Resource })
 	}

@@ -30,7 +30,7 @@ import (
 )
 
 const (
-	firingAlerts = `max by (alertname, severity, namespace, pod, node, name) (ALERTS{alertstate="firing"})`
+	firingAlerts = `max by (alertname, severity, namespace, pod, node, name, openShiftUpdatePrecheck) (ALERTS{alertstate="firing"})`
 	queryTimeout = 10 * time.Second
 	// lastQueryTimeout is short, since the run may have been told to end.
 	lastQueryTimeout = 2 * time.Second
@@ -103,31 +103,41 @@ func mintedToken(c *cluster.Cluster, account string) func(context.Context) (stri
 	}
 }
 
+// AlertsNow records those that fire now, and returns their source.
+func AlertsNow(ctx context.Context, c *cluster.Cluster, o Options, out *recording.Writer) *recording.AlertSource {
+	r := findAlerts(ctx, c, o, outsideConfig(ctx, c))
+	if r.Absent == "" {
+		r.record(ctx, out, out.Now(), queryTimeout)
+	}
+	return &r.AlertSource
+}
+
 // run calls asked after each query.
 func (r *alertReader) run(ctx context.Context, out *recording.Writer, asked func()) {
 	began := timeline.Earliest(r.since, out.Now())
-	record := func(ctx context.Context, timeout time.Duration) {
-		query, cancel := context.WithTimeout(ctx, timeout)
-		defer cancel()
-		var firing []recording.Firing
-		var fresh bool
-		var err error
-		if bug := panics.Catch(func() { firing, fresh, err = r.read(query, began, out.Now) }); bug != "" {
-			err = errors.New("its reader " + bug)
-		}
-		switch {
-		case ctx.Err() != nil:
-		case err != nil:
-			out.Append(recording.Entry{Type: recording.TypeAlerts, Alerts: &recording.Alerts{Error: redact.Text(err.Error())}})
-		case fresh:
-			out.Append(recording.Entry{Type: recording.TypeAlerts, Alerts: &recording.Alerts{Firing: firing}})
-		}
-	}
 	wait.UntilWithContext(ctx, func(ctx context.Context) {
-		record(ctx, queryTimeout)
+		r.record(ctx, out, began, queryTimeout)
 		asked()
 	}, r.step)
-	record(context.WithoutCancel(ctx), lastQueryTimeout)
+	r.record(context.WithoutCancel(ctx), out, began, lastQueryTimeout)
+}
+
+func (r *alertReader) record(ctx context.Context, out *recording.Writer, began time.Time, timeout time.Duration) {
+	query, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	var firing []recording.Firing
+	var fresh bool
+	var err error
+	if bug := panics.Catch(func() { firing, fresh, err = r.read(query, began, out.Now) }); bug != "" {
+		err = errors.New("its reader " + bug)
+	}
+	switch {
+	case ctx.Err() != nil:
+	case err != nil:
+		out.Append(recording.Entry{Type: recording.TypeAlerts, Alerts: &recording.Alerts{Error: redact.Text(err.Error())}})
+	case fresh:
+		out.Append(recording.Entry{Type: recording.TypeAlerts, Alerts: &recording.Alerts{Firing: firing}})
+	}
 }
 
 // read returns what fired since the last reading. Each point stands for the time until the next.
@@ -162,6 +172,7 @@ func (r *alertReader) read(ctx context.Context, began time.Time, now func() time
 	for _, series := range all {
 		label := func(name model.LabelName) string { return redact.Text(string(series.Metric[name])) }
 		alert := recording.Alert{Name: label("alertname"), Severity: label("severity"), Namespace: label("namespace"), Pod: label("pod"), Node: label("node"), Object: label("name")}
+		alert.Precheck = label("openShiftUpdatePrecheck") == "true"
 		for _, point := range series.Values {
 			from := point.Timestamp.Time().Add(-r.skew).UTC()
 			if last := len(firing) - 1; last < 0 || firing[last].Alert != alert || firing[last].To.Before(from) {

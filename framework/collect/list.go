@@ -13,7 +13,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/monitors/acknowledgement"
 )
 
-// listAll records every object, and returns a watcher for each kind that could be listed.
+// listAll records every object, and returns a watcher for each kind that could be listed and is to be watched.
 func (c *Collector) listAll(ctx context.Context, out *recording.Writer) ([]*watcher, error) {
 	watchers, err := c.newWatchers(out)
 	if err != nil {
@@ -45,7 +45,7 @@ func (c *Collector) listAll(ctx context.Context, out *recording.Writer) ([]*watc
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	watchers = slices.DeleteFunc(watchers, func(w *watcher) bool { return w == nil })
+	watchers = slices.DeleteFunc(watchers, func(w *watcher) bool { return w == nil || w.kind.ListedOnce })
 	if !c.cluster.Serves(kinds.ClusterVersion) {
 		return watchers, nil
 	}

@@ -58,6 +58,7 @@ type watcher struct {
 
 func (w *watcher) request(options metav1.ListOptions) *rest.Request {
 	request := w.client.Get()
+	options.LabelSelector = w.kind.LabelSelector
 	switch {
 	case w.configMapLock:
 		options.FieldSelector = "metadata.name=version"

@@ -19,19 +19,21 @@ var defaults []byte
 
 // Config is a config file laid over the defaults.
 type Config struct {
-	Budgets           Budgets      `json:"budgets"`
-	StallTimeout      Duration     `json:"stallTimeout"`
-	Patience          Duration     `json:"patience"`
-	SteadyFor         Duration     `json:"steadyFor"`
-	Probe             Probe        `json:"probe"`
-	Alerts            Alerts       `json:"alerts"`
-	AllowedEvents     []string     `json:"allowedEvents"`
-	AllowedRestarts   []string     `json:"allowedRestarts"`
-	Strict            bool         `json:"strict,omitempty"`
-	DefaultExceptions bool         `json:"defaultExceptions"`
-	Exceptions        []Exception  `json:"exceptions"`
-	Faults            []fault.Spec `json:"faults,omitempty"`
-	FaultLead         Duration     `json:"faultLead"`
+	Budgets           Budgets       `json:"budgets"`
+	StallTimeout      Duration      `json:"stallTimeout"`
+	Patience          Duration      `json:"patience"`
+	SteadyFor         Duration      `json:"steadyFor"`
+	Probe             Probe         `json:"probe"`
+	Alerts            Alerts        `json:"alerts"`
+	AllowedEvents     []string      `json:"allowedEvents"`
+	AllowedRestarts   []string      `json:"allowedRestarts"`
+	Strict            bool          `json:"strict,omitempty"`
+	DefaultExceptions bool          `json:"defaultExceptions"`
+	Exceptions        []Exception   `json:"exceptions"`
+	Workloads         []Namespace   `json:"workloads,omitempty"`
+	BudgetOwners      []BudgetOwner `json:"budgetOwners,omitempty"`
+	Faults            []fault.Spec  `json:"faults,omitempty"`
+	FaultLead         Duration      `json:"faultLead"`
 }
 
 // Budgets are explained in defaults.yaml. Operator, Unhealthy, PoolRound and Disruption are unset unless a config sets them: see Limits.

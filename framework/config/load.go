@@ -32,6 +32,8 @@ func (c Config) With(name string, text []byte) (Config, error) {
 	c.AllowedRestarts = nil
 	// The file must not change what the caller holds.
 	c.Faults = slices.Clip(c.Faults)
+	c.Workloads = slices.Clip(c.Workloads)
+	c.BudgetOwners = slices.Clip(c.BudgetOwners)
 	c.Budgets.Operators = maps.Clone(c.Budgets.Operators)
 	c.Budgets.Backends = maps.Clone(c.Budgets.Backends)
 	c.Probe.URLs = maps.Clone(c.Probe.URLs)
@@ -196,8 +198,8 @@ func decodeList(node *yaml.Node, into reflect.Value, key string) error {
 		if err := decode(item, value, "an item of "+key); err != nil {
 			return err
 		}
-		if exception, ok := value.Interface().(Exception); ok {
-			if err := exception.validate(); err != nil {
+		if entry, ok := value.Interface().(interface{ validate() error }); ok {
+			if err := entry.validate(); err != nil {
 				return errorAt(item, "%v", err)
 			}
 		}

@@ -2,12 +2,10 @@ package config
 
 import (
 	_ "embed"
-	"reflect"
 	"slices"
 	"sync"
 
 	"github.com/blang/semver/v4"
-	"go.yaml.in/yaml/v3"
 )
 
 //go:embed openshift.yaml
@@ -27,6 +25,7 @@ type Norms struct {
 	OlderBlips      []Exception `json:"olderBlips"`
 	AllowedAlerts   []string    `json:"allowedAlerts"`
 	UsualAlerts     []string    `json:"usualAlerts"`
+	PrecheckAlerts  []string    `json:"precheckAlerts"`
 	WatchdogHole    Duration    `json:"watchdogHole"`
 	AllowedEvents   []string    `json:"allowedEvents"`
 	AllowedRestarts []string    `json:"allowedRestarts"`
@@ -45,16 +44,7 @@ type Platform struct {
 
 // OpenShift returns the norms. The caller must not change them.
 var OpenShift = sync.OnceValue(func() *Norms {
-	var document yaml.Node
-	// The file is embedded, and every test loads it.
-	if err := yaml.Unmarshal(openShiftFile, &document); err != nil {
-		panic(err)
-	}
-	norms := &Norms{}
-	if err := decode(document.Content[0], reflect.ValueOf(norms).Elem(), "openshift.yaml"); err != nil {
-		panic(err)
-	}
-	return norms
+	return new(mustDecode[Norms]("openshift.yaml", openShiftFile))
 })
 
 func (n *Norms) platformOf(cluster Cluster) Platform {

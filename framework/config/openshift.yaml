@@ -106,3 +106,15 @@ allowedEvents: [Unhealthy, ProbeError, BackOff, FailedScheduling, NetworkNotRead
 
 # pkg/monitortests/node/legacynodemonitortests/exclusions.go. A crash loop of these that does not end still fails.
 allowedRestarts: [kube-multus, ovn-acl-logging, managed-upgrade-operator, osd-cluster-ready]
+
+# Preflight warns of these, as it does of any that is critical or has the label openShiftUpdatePrecheck.
+# PodDisruptionBudgetAtLimit is left out, since the forecast tells the PDBs that block from those that do not.
+# Source: oc, pkg/cli/admin/upgrade/recommend.
+precheckAlerts:
+  - KubeContainerWaiting
+  - KubeletHealthState
+  - KubeNodeNotReady
+  - KubeNodeReadinessFlapping
+  - KubeNodeUnreachable
+  - VMCannotBeEvicted
+  - VirtHandlerDaemonSetRolloutFailing

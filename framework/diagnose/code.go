@@ -43,10 +43,11 @@ const (
 	ControlPlaneFamily Family = "Control plane"
 	PodFamily          Family = "Pod"
 	TargetFamily       Family = "Target"
+	WorkloadFamily     Family = "Workload"
 	OtherFamily        Family = "Other"
 )
 
-var families = []Family{RequestFamily, OperatorFamily, DrainFamily, NodeFamily, ControlPlaneFamily, PodFamily, TargetFamily, OtherFamily}
+var families = []Family{RequestFamily, OperatorFamily, DrainFamily, NodeFamily, ControlPlaneFamily, PodFamily, TargetFamily, WorkloadFamily, OtherFamily}
 
 // Unknown is the one code that any rule may give.
 var Unknown = Code{

@@ -37,7 +37,12 @@ func (e *entry) addLists(cause Cause) {
 
 // merge joins another finding of the same cause. The one that goes on, and that connects the most links, tells the story.
 func (e *entry) merge(other Cause) {
-	otherIsBetter := cmp.Or(falseFirst(e.upcoming, other.upcoming), falseFirst(e.Healed, other.Healed), len(other.Chain)-len(e.Chain)) > 0
+	otherIsBetter := cmp.Or(
+		falseFirst(e.isNoise(), other.isNoise()),
+		falseFirst(e.upcoming, other.upcoming),
+		falseFirst(e.Healed, other.Healed),
+		len(other.Chain)-len(e.Chain),
+	) > 0
 	if otherIsBetter {
 		earlier := e.cause()
 		*e = *newEntry(other)
@@ -65,8 +70,8 @@ func (e *entry) cause() Cause {
 	return c
 }
 
-// isNoise is true of an alert, an event or restarts that only warn, and that no other cause covers.
-func (e *entry) isNoise() bool { return e.accompanies && !e.failed }
+// isNoise is true of a side effect that only warns, such as an alert or restarts, and that no other cause covers.
+func (c *Cause) isNoise() bool { return c.accompanies && !c.failed }
 
 // compareEntries puts the most important first.
 func compareEntries(a, b *entry) int {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -46,6 +47,12 @@ type contents struct {
 }
 
 func (c *contents) decode(text []byte, cutOff bool) {
+	if kind := kinds.Named(c.place.kind); kind != nil && !bytes.Contains(text, []byte(kind.Keyword)) {
+		if c.place.everywhere || c.place.namespace != "" {
+			c.listed = []recording.Listed{{Kind: kind.Kind, Namespace: c.place.namespace}}
+		}
+		return
+	}
 	s := splitter{
 		cutOff: cutOff,
 		value:  c.value,
@@ -127,7 +134,7 @@ func (c *contents) leadingType(item []byte) (meta metav1.TypeMeta, known bool) {
 	return metav1.TypeMeta{APIVersion: first[2], Kind: first[4]}, true
 }
 
-// list notes where a list is complete. One with objects of several namespaces was made with -A.
+// list notes where a list is complete. One with objects of several namespaces was made with -A, which holds for all its kinds.
 func (c *contents) list(kind string, objects []found) {
 	namespaces := map[string][]string{}
 	for _, o := range objects {
@@ -138,14 +145,25 @@ func (c *contents) list(kind string, objects []found) {
 	if len(objects) == 0 && c.place.namespace != "" && kinds.Named(kind) != nil {
 		namespaces[kind] = []string{c.place.namespace}
 	}
+	everywhere := c.place.everywhere
+	for _, in := range namespaces {
+		everywhere = everywhere || len(in) > 1
+	}
 	for kind, in := range namespaces {
 		listed := recording.Listed{Kind: kind}
-		if len(in) == 1 && !c.place.everywhere {
+		if !everywhere {
 			listed.Namespace = in[0]
 		}
 		c.listed = append(c.listed, listed)
 	}
+	// A cluster may have no PDB at all. kubectl then prints a list of no kind, and only the file's name tells.
+	ofBudgets := kind == kinds.PodDisruptionBudget.Kind || budgetsFile.MatchString(c.path)
+	if len(namespaces) == 0 && ofBudgets {
+		c.listed = append(c.listed, recording.Listed{Kind: kinds.PodDisruptionBudget.Kind})
+	}
 }
+
+var budgetsFile = regexp.MustCompile(`(?i)(?:^|/)(?:pdb|poddisruptionbudget)s?\.[^/]*$`)
 
 func kindOf(o kinds.Object) string { return o.GetObjectKind().GroupVersionKind().Kind }
 

@@ -37,12 +37,12 @@ var (
 		regexp.MustCompile(`(?:^|/)config/pod/([^/]+)/logs/([^/]+)/([^/]+)_(current|previous)\.log$`),
 		regexp.MustCompile(`(?:^|/)([a-z0-9-]+)/([a-z0-9.-]+)/logs\.txt$()()`),
 	}
-	bundledList  = regexp.MustCompile(`(?:^|/)cluster-resources/(?:pods|events|deployments|daemonsets|statefulsets|pod-disruption-budgets|leases)/([a-z0-9-]+)\.json$`)
-	perNamespace = regexp.MustCompile(`(?:^|/)([a-z0-9-]+)/(?:pods|events|deployments|daemonsets)\.(?:json|yaml)$`)
+	bundledList  = regexp.MustCompile(`(?:^|/)cluster-resources/(?:pods|events|deployments|daemonsets|statefulsets|pod-disruption-budgets|leases|services|pvcs|endpointslices)/([a-z0-9-]+)\.json$`)
+	perNamespace = regexp.MustCompile(`(?:^|/)([a-z0-9-]+)/(?:pods|events|deployments|daemonsets|services)\.(?:json|yaml)$`)
 	unreadPath   = regexp.MustCompile(`/upgrade-command\.log$|/(?:host_service_logs|audit_logs|etcd_info|oc_cmds|network_logs|machine_config_ondisk|static-pods|config/node/logs|monitoring/(?:prometheus|alertmanager))/|/nodes/[^/]+/(?:journal|[^/]*logs_)[^/]*$`)
 	// Only a tool's files are known by their names. A person's services.yaml may be of a namespace of that name.
 	namedByTool = regexp.MustCompile(`gather-extra/|cluster-resources/`)
-	unreadStems = []string{"configmaps", "secrets", "machineconfigs", "replicasets", "endpoints", "services", "custom-resource-definitions"}
+	unreadStems = []string{"configmaps", "secrets", "machineconfigs", "replicasets", "endpoints", "custom-resource-definitions"}
 )
 
 func placeOf(name string) place {
@@ -53,7 +53,7 @@ func placeOf(name string) place {
 			return place{unread: true}
 		}
 		if m[4] != "" {
-			return place{kind: kinds.All()[i].Kind}
+			return place{everywhere: m[1] == "", kind: kinds.All()[i].Kind}
 		}
 		return place{namespace: m[1], kind: kinds.All()[i].Kind}
 	}

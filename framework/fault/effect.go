@@ -64,7 +64,7 @@ func (e Effect) Explains(s symptom.Symptom) bool {
 		return e.EveryNode || slices.Contains(e.Nodes, name)
 	case symptom.Outage:
 		return e.API || (lostPods && name != recording.KubeAPI)
-	case symptom.CanaryBelowBudget:
+	case symptom.CanaryBelowBudget, symptom.WorkloadDown:
 		return lostPods
 	}
 	return s.Kind.Effect == symptom.Accompanies

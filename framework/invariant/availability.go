@@ -18,8 +18,8 @@ import (
 	"github.com/upgradecheck/upgradecheck/monitors/availability"
 )
 
-// owners are the groups that upstream gives each kind of backend.
-var owners = map[recording.Role]string{
+// backendOwners are the groups that upstream gives each kind of backend.
+var backendOwners = map[recording.Role]string{
 	"":                  "sig-api-machinery",
 	recording.RoleAPI:   "sig-api-machinery",
 	recording.RoleRoute: "sig-network-edge",
@@ -30,7 +30,7 @@ var owners = map[recording.Role]string{
 func backendsStayAvailable(u *check.Upgrade) (checks []check.Check) {
 	for _, b := range u.Backends {
 		checks = append(checks, check.Check{
-			Name:   fmt.Sprintf("[%s] disruption/%s connection/%s should be available throughout the test", owners[b.Role], b.Name, b.Connection),
+			Name:   fmt.Sprintf("[%s] disruption/%s connection/%s should be available throughout the test", backendOwners[b.Role], b.Name, b.Connection),
 			Labels: []string{"disruption"},
 			Body:   func(t *check.T, u *check.Upgrade) { checkAvailability(t, u, b) },
 		})

@@ -23,6 +23,8 @@ var Upgrade = check.List{
 	noAlertFires,
 	canaryKeepsBudget,
 	check.Each(canariesStayUnchanged),
+	workloadsStayAvailable,
+	workloadsAreLeftReady,
 	nodesAreLeftUsable,
 	controlPlaneIsLeftHealthy,
 	versionsAreWithinSkew,
@@ -39,6 +41,15 @@ var Preflight = check.List{
 	nodesAreUsable,
 	poolsWork,
 	budgetsAllowDrains,
+	evictedPodsFindNodes,
+	webhooksStayCallable,
+	targetIsOffered,
+	noRemovedAPIIsUsed,
+	addOnsSupportTarget,
+	nodesSuitTarget,
+	kubeSystemIsHealthy,
+	noAlertStandsInTheWay,
+	workloadsOutliveDrains,
 }
 
 func eachOperator(u *check.Upgrade) (checks []check.Check) {

@@ -39,12 +39,12 @@ func checkPreconditions(t *check.T, u *check.Upgrade) {
 		fails := symptom.ReleaseFails.Of(ref.Version()).During(failure.Span)
 		t.Must(fails).Expect(failsForGood(u, failure)).To(BeFalse(), "ClusterVersion is Failing: %s", words.Excerpt(failure.Condition.Message))
 	}
-	if why := release.Refusal(cv, u.Plan.Target); !t.Must(refused).Expect(why).To(BeEmpty(), "%s", why) {
+	if why := release.Refusal(cv, u.Plan.Targets...); !t.Must(refused).Expect(why).To(BeEmpty(), "%s", why) {
 		return
 	}
 
 	from, _ := semver.Parse(cv.Status.Desired.Version)
-	patch := release.SameMinor(cv.Status.Desired.Version, u.Plan.Target)
+	patch := release.SameMinor(cv.Status.Desired.Version, u.Plan.Last())
 	overridden := slices.ContainsFunc(cv.Spec.Overrides, func(o configv1.ComponentOverride) bool { return o.Unmanaged })
 	// From 4.22 overrides no longer block a patch update.
 	if patch && (from.Major > 4 || from.Minor >= 22) {
@@ -58,10 +58,10 @@ func checkPreconditions(t *check.T, u *check.Upgrade) {
 	switch {
 	case patch && blocked:
 		t.Passed("Upgradeable=False does not apply to a patch update")
-	case u.Plan.Target == "":
+	case u.Plan.Last() == "":
 		t.Must(refused).Expect(blocked).To(BeFalse(), "Upgradeable=False (%s) blocks minor upgrades; a patch update, named with --to, is not blocked", reason)
 	default:
-		t.Must(refused).Expect(blocked).To(BeFalse(), "Upgradeable=False (%s) blocks the upgrade to %s", reason, u.Plan.Target)
+		t.Must(refused).Expect(blocked).To(BeFalse(), "Upgradeable=False (%s) blocks the upgrade to %s", reason, u.Plan.Last())
 	}
 }
 

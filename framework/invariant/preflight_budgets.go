@@ -1,16 +1,21 @@
 package invariant
 
 import (
+	"fmt"
+
 	. "github.com/onsi/gomega"
 
 	"github.com/upgradecheck/upgradecheck/framework/check"
-	"github.com/upgradecheck/upgradecheck/framework/kinds"
+	"github.com/upgradecheck/upgradecheck/framework/diagnose/advice"
 	"github.com/upgradecheck/upgradecheck/framework/ref"
 	"github.com/upgradecheck/upgradecheck/framework/symptom"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 	"github.com/upgradecheck/upgradecheck/monitors/drain"
+	"github.com/upgradecheck/upgradecheck/monitors/forecast"
+	"github.com/upgradecheck/upgradecheck/monitors/owners"
 )
 
-// budgetsAllowDrains holds when no PDB would hold up the drain of any node. One that is only at zero for now warns.
+// budgetsAllowDrains holds when every drain of the forecast ends. What only may block one warns.
 var budgetsAllowDrains = check.Check{
 	Name:   "[preflight] Disruption budgets allow every node to drain",
 	Labels: []string{"preflight", "drain"},
@@ -19,38 +24,38 @@ var budgetsAllowDrains = check.Check{
 
 func checkBudgets(t *check.T, u *check.Upgrade) {
 	recorded := u.Timeline
-	t.Needs(kinds.PodDisruptionBudget)
-	if recorded.SingleNode {
-		t.Skip("a single node is not drained")
-	}
-	for _, node := range recorded.Hosts() {
-		blocked := symptom.DrainWouldBlock.Of(ref.Node(node)).During(now(u))
-		for _, pod := range drain.MaybeHeld(recorded, node, recorded.End) {
-			t.Part(func(t *check.T) { checkEviction(t, u, pod, blocked) })
+	needForecast(t, u)
+	for _, block := range u.Plan.Forecast.Blocks {
+		// The check of the webhooks has the others.
+		if block.Reason != forecast.Refused {
+			blocked := symptom.DrainWouldBlock.Of(ref.Pod(block.Pod)).With(block.Node).During(now(u))
+			asCertainAs(t, block.Certainty, blocked).Expect(block).To(BeZero(), "%s", describeBlock(block))
 		}
 	}
 	for _, budget := range drain.Unseen(recorded, recorded.End) {
+		if owners.Of(budget, u.Config.AllBudgetOwners()).DependsOnPods() {
+			continue
+		}
 		atZero := symptom.BudgetAtZero.Of(ref.Budget(budget)).During(now(u))
 		status := budget.Status
 		t.Must(atZero).Expect(status.CurrentHealthy).To(BeNumerically("<", status.ExpectedPods), "PDB %s allows no eviction although all its pods are healthy", atZero.Subject)
 		t.Should(atZero).Expect(status.DisruptionsAllowed).To(BeNumerically(">", 0), "PDB %s allows no eviction now", atZero.Subject)
 	}
-	if recorded.Watched() {
-		t.Needs(kinds.Pod)
-	}
-	if !recorded.HasAll(kinds.PodDisruptionBudget) || !recorded.HasAll(kinds.Pod) {
-		t.Skip("no PDB that was collected stands in the way of a drain, but not all PDBs and pods were")
-	}
+	t.Should().Expect(u.Plan.Forecast.UnseenVMs).To(BeZero(), "whether %s can migrate is not known; add the output of: %s",
+		words.Count(u.Plan.Forecast.UnseenVMs, "VM"), advice.For(recorded).Run("get virtualmachineinstances -A -o yaml"))
 	t.Passed("no PDB stands in the way of a drain")
 }
 
-func checkEviction(t *check.T, u *check.Upgrade, pod drain.Pod, blocked symptom.Symptom) {
-	if len(pod.Budgets) == 0 {
-		return
+func describeBlock(block forecast.Block) string {
+	verb := "would"
+	if block.Certainty == forecast.Possible {
+		verb = "may"
 	}
-	hold := pod.Hold(u.Timeline, u.Timeline.End)
-	budget := ref.Budget(pod.Budgets[0])
-	t.Must(blocked).Expect(hold).NotTo(Equal(drain.Overlapping), "pod %s is selected by %d PDBs, so it cannot be evicted", ref.Pod(pod.Pod), len(pod.Budgets))
-	t.Must(blocked).Expect(hold).NotTo(Equal(drain.Impossible), "PDB %s can never allow an eviction", budget)
-	t.Should(blocked).Expect(hold).NotTo(Equal(drain.Exhausted), "PDB %s allows no eviction now", budget)
+	switch {
+	case block.Reason == forecast.CannotMigrate:
+		return fmt.Sprintf("the VM in pod %s cannot migrate", ref.Pod(block.Pod))
+	case block.Budget == nil || block.Reason == forecast.Terminating:
+		return fmt.Sprintf("pod %s %s block the drain of %s", ref.Pod(block.Pod), verb, block.Node)
+	}
+	return fmt.Sprintf("PDB %s %s block the drain of %s", ref.Budget(block.Budget), verb, block.Node)
 }

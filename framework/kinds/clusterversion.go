@@ -5,6 +5,8 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/upgradecheck/upgradecheck/internal/redact"
 )
 
 // ClusterVersion keeps no URL of an update service or a signature store, since those may hold credentials.
@@ -26,6 +28,7 @@ var ClusterVersion = &Kind{
 		to.Status.VersionHash = from.Status.VersionHash
 		to.Status.Desired = from.Status.Desired
 		to.Status.AvailableUpdates = from.Status.AvailableUpdates
+		to.Status.ConditionalUpdates = keptConditionalUpdates(from.Status.ConditionalUpdates)
 		to.Status.Capabilities = from.Status.Capabilities
 		to.Status.Conditions = maskedConditions(from.Status.Conditions)
 		to.Status.History = from.Status.History
@@ -33,6 +36,21 @@ var ClusterVersion = &Kind{
 			mask(&to.Status.History[i].AcceptedRisks)
 		}
 	}),
+}
+
+// keptConditionalUpdates drops the rules of each risk, which are long.
+func keptConditionalUpdates(updates []configv1.ConditionalUpdate) (kept []configv1.ConditionalUpdate) {
+	for _, update := range updates {
+		own := configv1.ConditionalUpdate{Release: configv1.Release{Version: update.Release.Version}, Conditions: update.Conditions}
+		for i := range own.Conditions {
+			mask(&own.Conditions[i].Message)
+		}
+		for _, risk := range update.Risks {
+			own.Risks = append(own.Risks, configv1.ConditionalUpdateRisk{Name: risk.Name, URL: redact.Text(risk.URL), Message: redact.Text(risk.Message)})
+		}
+		kept = append(kept, own)
+	}
+	return kept
 }
 
 // requestTimes keeps the one thing in managedFields that a rule reads: when an upgrade was last asked for.

@@ -60,11 +60,15 @@ const (
 	SCC = "openshift.io/scc"
 	// CommonName is the name that a certificate signing request asks for. It stands in for the request itself.
 	CommonName = "upgradecheck/common-name"
+	// MaxOpenShiftVersion is the newest minor version that an add-on supports. It stands in for OLM's properties.
+	MaxOpenShiftVersion = "upgradecheck/max-openshift-version"
+	// FromMetric marks an APIRequestCount that stands for a metric of an API server, which names no caller.
+	FromMetric = "upgradecheck/from-metric"
 	// ConfigMapLock marks a Lease that stands for the ConfigMap in which a cluster-version operator before 4.11 keeps its lock.
 	ConfigMapLock = "upgradecheck/configmap-lock"
 )
 
-var namedAnnotations = []string{corev1.MirrorPodAnnotationKey, PodNetworks, SCC, CommonName, ConfigMapLock}
+var namedAnnotations = []string{corev1.MirrorPodAnnotationKey, PodNetworks, SCC, CommonName, MaxOpenShiftVersion, FromMetric, ConfigMapLock}
 
 func keptAnnotations(annotations map[string]string) map[string]string {
 	var kept map[string]string

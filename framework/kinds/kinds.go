@@ -36,6 +36,15 @@ var all = []*Kind{
 	CertificateSigningRequest,
 	APIService,
 	PodNetworkConnectivityCheck,
+	SecurityContextConstraints,
+	Service,
+	EndpointSlice,
+	HorizontalPodAutoscaler,
+	APIRequestCount,
+	ClusterServiceVersion,
+	VirtualMachineInstance,
+	LonghornReplica,
+	LonghornSetting,
 }
 
 // Object is a typed API object of one of the kinds.
@@ -51,6 +60,12 @@ type Kind struct {
 	// Required kinds are those of the first release. A run needs permission for them, and a report says when one is missing.
 	// Any other is read if the cluster serves it and the user may, so that existing roles and recordings keep working.
 	Required bool
+	// ListedOnce kinds are read when a recording begins, and not watched. They are large or change often, and matter before an upgrade.
+	ListedOnce bool
+	// LabelSelector, if set, narrows what is read from a cluster.
+	LabelSelector string
+	// Keyword, if set, is in every object that a rule reads. A dump's file of this kind that lacks it is not parsed.
+	Keyword string
 	// Keep is the allow-list of the fields that are recorded.
 	Keep AllowList
 	// Signatures are paths to fields that no other kind has. They tell the kind of an object that was saved without it.

@@ -25,6 +25,7 @@ var Node = &Kind{
 		to.Spec.PodCIDRs = from.Spec.PodCIDRs
 		to.Spec.Taints = from.Spec.Taints
 		to.Spec.Unschedulable = from.Spec.Unschedulable
+		to.Status.Allocatable = from.Status.Allocatable
 		to.Status.NodeInfo = from.Status.NodeInfo
 		to.Status.Conditions = from.Status.Conditions
 		for i := range to.Status.Conditions {

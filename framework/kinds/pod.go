@@ -8,7 +8,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/internal/redact"
 )
 
-// Pod keeps names, images, placement and claims: no variables, arguments, probes or other volumes.
+// Pod keeps names, images, claims and what the scheduler goes by: no variables, arguments, probes or other volumes.
 var Pod = &Kind{
 	GroupVersionKind: corev1.SchemeGroupVersion.WithKind("Pod"),
 	Resource:         "pods",
@@ -32,35 +32,6 @@ var Pod = &Kind{
 		to.Status.InitContainerStatuses = keptStatuses(from.Status.InitContainerStatuses, from.Spec)
 		to.Status.ContainerStatuses = keptStatuses(from.Status.ContainerStatuses, from.Spec)
 	}),
-}
-
-func keptPodSpec(spec corev1.PodSpec) corev1.PodSpec {
-	return corev1.PodSpec{
-		InitContainers:                keptContainers(spec.InitContainers),
-		Containers:                    keptContainers(spec.Containers),
-		Volumes:                       keptClaims(spec.Volumes),
-		NodeName:                      spec.NodeName,
-		NodeSelector:                  spec.NodeSelector,
-		HostNetwork:                   spec.HostNetwork,
-		RestartPolicy:                 spec.RestartPolicy,
-		TerminationGracePeriodSeconds: spec.TerminationGracePeriodSeconds,
-	}
-}
-
-func keptClaims(volumes []corev1.Volume) (kept []corev1.Volume) {
-	for _, volume := range volumes {
-		if claim := volume.PersistentVolumeClaim; claim != nil {
-			kept = append(kept, corev1.Volume{Name: volume.Name, VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: claim}})
-		}
-	}
-	return kept
-}
-
-func keptContainers(containers []corev1.Container) (kept []corev1.Container) {
-	for _, c := range containers {
-		kept = append(kept, corev1.Container{Name: c.Name, Image: c.Image})
-	}
-	return kept
 }
 
 func keptPodConditions(conditions []corev1.PodCondition) (kept []corev1.PodCondition) {

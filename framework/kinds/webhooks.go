@@ -20,6 +20,7 @@ var ValidatingWebhookConfiguration = &Kind{
 				MatchPolicy:       w.MatchPolicy,
 				FailurePolicy:     w.FailurePolicy,
 				TimeoutSeconds:    w.TimeoutSeconds,
+				MatchConditions:   namesOnly(w.MatchConditions),
 			})
 		}
 	}),
@@ -43,7 +44,16 @@ var MutatingWebhookConfiguration = &Kind{
 				MatchPolicy:       w.MatchPolicy,
 				FailurePolicy:     w.FailurePolicy,
 				TimeoutSeconds:    w.TimeoutSeconds,
+				MatchConditions:   namesOnly(w.MatchConditions),
 			})
 		}
 	}),
+}
+
+// namesOnly drops the expressions, which may name users.
+func namesOnly(conditions []admissionv1.MatchCondition) (kept []admissionv1.MatchCondition) {
+	for _, condition := range conditions {
+		kept = append(kept, admissionv1.MatchCondition{Name: condition.Name})
+	}
+	return kept
 }

@@ -38,6 +38,7 @@ var monitors = []monitor{
 	{"components", measureKubernetes},
 	{"settling", measureFinish},
 	{"progress", measureProgress},
+	{kinds.Deployment.Kind, measureWorkloads},
 }
 
 // Upgrades returns one for each hop of a recording, and always at least one.

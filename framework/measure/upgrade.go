@@ -24,7 +24,7 @@ type Upgrade struct {
 	Index int
 	// None is set for the one Upgrade that stands for a recording with no hop.
 	None bool
-	// Plan is set, and nothing is measured, for an upgrade that has not begun.
+	// Plan is set for an upgrade that has not begun. Of the rest, only Plain, Troubles and Alerts are then measured.
 	Plan *Plan
 
 	Timeline *timeline.Timeline
@@ -40,6 +40,7 @@ type Upgrade struct {
 	Nodes             []drain.Node
 	Pools             []drain.Pool
 	Canaries          canaries.Measurement
+	Workloads         Workloads
 	Restarts, Repeats []noise.Repetition
 	Loops             []noise.Loop
 	Alerts            []noise.Alert
@@ -68,19 +69,6 @@ type Upgrade struct {
 	// allFaults include those of other hops, whose effects may reach into this one.
 	allFaults     []fault.Measured
 	masterUpdates []timeline.Span
-}
-
-// Plan is what is known of an upgrade before it begins.
-type Plan struct {
-	// Target is the version to upgrade to, if it is known.
-	Target string
-	// AcksGates is set when the run will acknowledge the admin gates itself.
-	AcksGates bool
-}
-
-// Planned is the upgrade that would begin at the end of a timeline.
-func Planned(t *timeline.Timeline, c config.Config, plan Plan) *Upgrade {
-	return &Upgrade{Plan: &plan, Timeline: t, Config: c, Limits: limitsOf(t, c, plan.Target)}
 }
 
 // Over says whether there is nothing more to wait for.

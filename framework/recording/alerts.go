@@ -23,6 +23,8 @@ type Alert struct {
 	Node      string `json:"node,omitempty"`
 	// Object is the label "name", which OpenShift's alerts use for an operator.
 	Object string `json:"object,omitempty"`
+	// Precheck is set if its rule says that it matters before an upgrade.
+	Precheck bool `json:"precheck,omitempty"`
 }
 
 // Firing is a time in which an alert fired.

@@ -49,7 +49,10 @@ func checked(t *timeline.Timeline, lost recording.Unread, preflight bool) bool {
 		return evictions
 	case "Pod":
 		guarded := lost.Namespace == "" || len(t.Budgets.In(lost.Namespace)) > 0
-		return system || (evictions && guarded)
+		return system || preflight || (evictions && guarded)
+	case "ValidatingWebhookConfiguration", "MutatingWebhookConfiguration", "Service", "EndpointSlice", "PersistentVolume", "PersistentVolumeClaim",
+		"APIRequestCount", "ClusterServiceVersion", "VirtualMachineInstance":
+		return preflight
 	case "Deployment", "DaemonSet", "StatefulSet":
 		return system
 	}
@@ -82,7 +85,7 @@ func unreached(t *timeline.Timeline, upgrades []*measure.Upgrade) string {
 	return ""
 }
 
-func missing(t *timeline.Timeline) []string {
+func missing(t *timeline.Timeline, preflight bool) []string {
 	list := []string{}
 	for _, kind := range kinds.All() {
 		if !kind.Required {
@@ -112,7 +115,7 @@ func missing(t *timeline.Timeline) []string {
 	if t.Snapshot() {
 		list = slices.Concat(t.Header.Snapshot.Problems, shortfalls(t), list)
 	}
-	if !t.Watched() {
+	if !t.Watched() && !preflight {
 		list = append(list, "the API was not probed")
 	}
 	for _, b := range availability.Measure(t, timeline.Span{From: t.Start, To: t.End}) {

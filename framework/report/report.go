@@ -34,8 +34,11 @@ type Report struct {
 	Snapshot bool  `json:"snapshot,omitempty"`
 	Hops     []Hop `json:"hops"`
 	// Components and Resume are those of a plain cluster. Resume is set while its upgrade is unfinished.
-	Components []Component      `json:"components,omitempty"`
-	Resume     *Resume          `json:"resume,omitempty"`
+	Components []Component `json:"components,omitempty"`
+	Resume     *Resume     `json:"resume,omitempty"`
+	// Preflight and Forecast are set for a report of preflight.
+	Preflight  *Preflight       `json:"preflight,omitempty"`
+	Forecast   *Forecast        `json:"forecast,omitempty"`
 	Checks     []Check          `json:"checks"`
 	Causes     []diagnose.Cause `json:"causes"`
 	Disruption []Disruption     `json:"disruption"`
@@ -94,10 +97,12 @@ func (r *Report) addCheck(result check.Result, causes []int) {
 func (r *Report) addFigures(t *timeline.Timeline, upgrades []*measure.Upgrade, results []check.Result) {
 	c := upgrades[0].Config
 	preflight := upgrades[0].Plan != nil
-	r.Missing = append(missing(t), r.Missing...)
+	r.Missing = append(missing(t, preflight), r.Missing...)
 	r.Lack(unread(t, preflight))
 	if preflight {
 		r.State = preflightState(t, c)
+		r.Preflight = newPreflight(t, upgrades[0].Plan)
+		r.Forecast = newForecast(upgrades[0].Plan.Forecast, r.Causes)
 		return
 	}
 	// This holds even where a filter left only checks that the early end did not touch.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/upgradecheck/upgradecheck/framework/check"
+	"github.com/upgradecheck/upgradecheck/framework/diagnose"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/internal/words"
 )
@@ -28,7 +29,9 @@ func (r *Report) WriteText(w io.Writer, style TextStyle) error {
 	parts := []string{words.Inert(r.figures()), r.checksText(style)}
 	for i, cause := range r.Causes {
 		text := cause.String()
-		if style.Brief && i > 0 {
+		// A real cluster has many single replicas, and their remedies are alike.
+		alike := i > 0 && cause.Code.Family == diagnose.WorkloadFamily && cause.Code == r.Causes[i-1].Code
+		if alike || (style.Brief && i > 0) {
 			text = cause.FirstLine()
 		}
 		first, rest, _ := strings.Cut(words.Plain(text)+"\n", "\n")
@@ -38,7 +41,7 @@ func (r *Report) WriteText(w io.Writer, style TextStyle) error {
 			break
 		}
 	}
-	parts = append(parts, words.Inert(r.Resume.text()))
+	parts = append(parts, words.Inert(r.Resume.text()), words.Inert(r.Forecast.text(r.Causes)))
 	if len(r.Missing) > 0 {
 		parts = append(parts, words.Plain("Missing: "+r.missingSummary(style)+"\n"))
 	}
@@ -61,9 +64,10 @@ func (r *Report) checksWith(outcome check.Outcome) []Check {
 
 func (r *Report) figures() string {
 	var text strings.Builder
+	text.WriteString(r.Preflight.text())
 	if r.Snapshot {
 		fmt.Fprintf(&text, "A snapshot of %s. Times are estimates, from the objects' own timestamps.\n", r.To.Format(time.DateTime+" MST"))
-		if r.State == "idle" && r.Verdict == check.Pass && !strings.HasPrefix(r.Checks[0].Name, "[preflight]") {
+		if r.State == "idle" && r.Verdict == check.Pass && r.Preflight == nil {
 			text.WriteString("It shows no upgrade; `upgradecheck preflight` looks for what would block one.\n")
 		}
 	}

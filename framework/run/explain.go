@@ -59,19 +59,24 @@ func Load(paths []string, stdin io.Reader) (*Evidence, error) {
 	return e, nil
 }
 
-// Look reads a cluster once, and writes nothing to it.
-func Look(ctx context.Context, c *cluster.Cluster) (*Evidence, error) {
+// Look reads a cluster once, and writes nothing to it. With sources, it also reads the alerts that fire.
+func Look(ctx context.Context, c *cluster.Cluster, sources *collect.Options) (*Evidence, error) {
 	if err := c.Require(ctx, c.ToRead("list")...); err != nil {
 		return nil, err
 	}
 	out := newWriter(io.Discard, c, time.Time{})
 	taken := &recording.Snapshot{From: out.Now()}
-	out.Append(recording.Entry{Type: recording.TypeHeader, Header: &recording.Header{Version: recording.Version, Command: "explain", Server: c.Server, Client: c.Selection, Snapshot: taken}})
+	header := &recording.Header{Version: recording.Version, Command: "explain", Server: c.Server, Client: c.Selection, Snapshot: taken}
+	out.Append(recording.Entry{Type: recording.TypeHeader, Header: header})
 	if err := collect.Snapshot(ctx, c, out); err != nil {
 		return nil, err
 	}
 	if !c.Serves(kinds.ClusterVersion) {
 		collect.Servers(ctx, c, out)
+		collect.DeprecatedAPIs(ctx, c, out)
+	}
+	if sources != nil {
+		header.Alerts = collect.AlertsNow(ctx, c, *sources, out)
 	}
 	entries, _, _ := out.Unread() // nothing is written, so nothing can fail
 	e := snapshot(entries)

@@ -26,8 +26,8 @@ func Judge(t *timeline.Timeline, c config.Config, selection check.Selection) (*r
 }
 
 // JudgePreflight judges the cluster as it is at the end of a recording.
-func JudgePreflight(t *timeline.Timeline, c config.Config, target string, selection check.Selection) (*report.Report, error) {
-	return judge([]*measure.Upgrade{measure.Planned(t, c, measure.Plan{Target: target})}, invariant.Preflight, selection)
+func JudgePreflight(t *timeline.Timeline, c config.Config, targets []string, selection check.Selection) (*report.Report, error) {
+	return judge([]*measure.Upgrade{measure.Planned(t, c, measure.Plan{Targets: targets})}, invariant.Preflight, selection)
 }
 
 func judge(upgrades []*measure.Upgrade, all check.Source, selection check.Selection) (*report.Report, error) {

@@ -28,6 +28,10 @@ func CheckNames(t *timeline.Timeline, c config.Config) error {
 		return err
 	}
 
+	if err := checkNamespaces(t, c.Workloads); err != nil {
+		return err
+	}
+
 	backends := []string{recording.KubeAPI}
 	for _, endpoint := range recording.Discovered() {
 		backends = append(backends, endpoint.Name)
@@ -36,6 +40,17 @@ func CheckNames(t *timeline.Timeline, c config.Config) error {
 		backends = append(backends, string(name))
 	}
 	return checkNames("backend", slices.Sorted(maps.Keys(c.Budgets.Backends)), backends, t.Watched())
+}
+
+// checkNamespaces keeps a misspelt or uncollected one from passing for a namespace whose workloads all stayed up.
+func checkNamespaces(t *timeline.Timeline, named []config.Namespace) error {
+	known := t.Workloads.Namespaces()
+	for _, name := range named {
+		if name != config.AllNamespaces && !slices.Contains(known, string(name)) {
+			return fmt.Errorf("--workloads names the namespace %q, and no workload was found in it; %s", name, words.DidYouMean(string(name), known))
+		}
+	}
+	return nil
 }
 
 // checkNames refuses a name that is near a right one and, if all the right ones are known, any other too.

@@ -3,6 +3,7 @@ package run
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/upgradecheck/upgradecheck/disruption"
@@ -42,7 +43,7 @@ func prepare(ctx context.Context, c *cluster.Cluster, o UpgradeOptions) (p *plan
 			return nil, err
 		}
 		p.driver = requests
-		planned.Target = requests.request.Update.Version
+		planned.Targets = versionsOf(requests.request.Update.Version, o.Targets[1:])
 		if len(o.Targets) == 1 {
 			injecting.Request = requests.request
 		}
@@ -57,7 +58,7 @@ func prepare(ctx context.Context, c *cluster.Cluster, o UpgradeOptions) (p *plan
 			return nil, err
 		}
 	}
-	before, err := Look(ctx, c)
+	before, err := Look(ctx, c, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -70,6 +71,15 @@ func prepare(ctx context.Context, c *cluster.Cluster, o UpgradeOptions) (p *plan
 	u := measure.Planned(before.Timeline, o.Config, planned)
 	p.preflight = report.Build([]*measure.Upgrade{u}, check.RunAll(invariant.Preflight, u))
 	return p, nil
+}
+
+// versionsOf lists those of the hops, as far as they are known. That of an image may not be.
+func versionsOf(first string, later []upgrade.Target) []string {
+	versions := []string{first}
+	for _, hop := range later {
+		versions = append(versions, hop.Version)
+	}
+	return versions[:slices.Index(append(versions, ""), "")]
 }
 
 func (p *plan) header() *recording.Header {

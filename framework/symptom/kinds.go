@@ -31,7 +31,7 @@ var (
 // The symptoms of a node.
 var (
 	DrainSlow = &Kind{Name: "DrainSlow", Effect: Blocks}
-	// DrainWouldBlock is about a node that is not being drained yet.
+	// DrainWouldBlock is about a pod that the forecast cannot evict. Its detail is the node.
 	DrainWouldBlock = &Kind{Name: "DrainWouldBlock", Effect: Blocks}
 	NodeUnready     = &Kind{Name: "NodeUnready", Effect: Harms}
 	// NodeLeftDown is that a node of a plain cluster is unready in the end, or its kubelet silent.
@@ -61,6 +61,31 @@ var (
 	// CanaryChanged has what became of the canary as its detail, such as "is gone".
 	CanaryChanged = &Kind{Name: "CanaryChanged", Effect: Harms}
 	CanaryUnready = &Kind{Name: "CanaryUnready", Effect: Harms}
+)
+
+// The symptoms of users' workloads.
+var (
+	// WorkloadDown is that one had no available pod, and WorkloadShort that it has fewer after the upgrade than before.
+	WorkloadDown  = &Kind{Name: "WorkloadDown", Effect: Accompanies, Seen: AtStart}
+	WorkloadShort = &Kind{Name: "WorkloadShort", Effect: Accompanies}
+)
+
+// The symptoms that only preflight reports. Each has its entry in the forecast, or in the measurement of the target.
+var (
+	PodWouldStrand      = &Kind{Name: "PodWouldStrand", Effect: Harms}
+	PodWouldBeLost      = &Kind{Name: "PodWouldBeLost", Effect: Accompanies}
+	WorkloadWouldGoDown = &Kind{Name: "WorkloadWouldGoDown", Effect: Accompanies}
+	// WebhookWouldFail is about a configuration. Its detail is the webhook's name.
+	WebhookWouldFail = &Kind{Name: "WebhookWouldFail", Effect: Blocks}
+	TargetNotOffered = &Kind{Name: "TargetNotOffered", Effect: Blocks}
+	// TargetHasRisk has the risk's name as its detail.
+	TargetHasRisk = &Kind{Name: "TargetHasRisk", Effect: Harms}
+	// TargetRemovesAPI is about an APIRequestCount.
+	TargetRemovesAPI   = &Kind{Name: "TargetRemovesAPI", Effect: Harms}
+	TargetOutrunsAddOn = &Kind{Name: "TargetOutrunsAddOn", Effect: Blocks}
+	TargetSkews        = &Kind{Name: "TargetSkews", Effect: Blocks}
+	// TargetNeedsCgroupV2 is about a node.
+	TargetNeedsCgroupV2 = &Kind{Name: "TargetNeedsCgroupV2", Effect: Blocks}
 )
 
 // The other symptoms.

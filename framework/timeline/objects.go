@@ -1,14 +1,17 @@
 package timeline
 
 import (
+	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 
 	"github.com/upgradecheck/upgradecheck/framework/kinds"
@@ -73,6 +76,8 @@ type Workload struct {
 	CreateFailure string
 	// Manual is set when its controller does not replace all its old pods by itself.
 	Manual bool
+	// Template is nil for a DaemonSet, whose pods no drain moves.
+	Template *corev1.PodSpec
 }
 
 // Key is the workload's name in Timeline.Workloads.
@@ -98,6 +103,7 @@ func NewWorkload(object kinds.Object) *Workload {
 		w.Updated = o.Status.UpdatedReplicas
 		w.Available = o.Status.AvailableReplicas
 		w.Manual = o.Spec.Paused
+		w.Template = new(o.Spec.Template.Spec)
 		for _, condition := range o.Status.Conditions {
 			if condition.Type == appsv1.DeploymentReplicaFailure && condition.Status == corev1.ConditionTrue {
 				w.CreateFailure = condition.Message
@@ -118,6 +124,7 @@ func NewWorkload(object kinds.Object) *Workload {
 		w.Total = o.Status.Replicas
 		w.Updated = o.Status.UpdatedReplicas
 		w.Available = o.Status.ReadyReplicas
+		w.Template = new(o.Spec.Template.Spec)
 		strategy := o.Spec.UpdateStrategy
 		partitioned := strategy.RollingUpdate != nil && ptr.Deref(strategy.RollingUpdate.Partition, 0) > 0
 		w.Manual = partitioned || strategy.Type == appsv1.OnDeleteStatefulSetStrategyType
@@ -160,4 +167,13 @@ func InConfigMap(lease *coordinationv1.Lease) bool {
 // Drainable leaves out what a drain skips: mirror pods and DaemonSets' running pods.
 func Drainable(pod *corev1.Pod) bool {
 	return !Static(pod) && (PodFinished(pod) || !strings.HasPrefix(WorkloadOf(pod), "DaemonSet/"))
+}
+
+// NamespaceLabels has at least the label that every namespace has, also for one that was not collected.
+func (t *Timeline) NamespaceLabels(name string, at time.Time) labels.Set {
+	own := labels.Set{corev1.LabelMetadataName: name}
+	if namespace := Of[corev1.Namespace](t).Series("", name).At(at); namespace != nil {
+		maps.Copy(own, namespace.Labels)
+	}
+	return own
 }

@@ -5,9 +5,11 @@ import (
 	"maps"
 	"slices"
 	"sort"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/utils/ptr"
 )
 
@@ -107,12 +109,17 @@ func (p podIndex) share(pod, before *corev1.Pod) {
 		if maps.Equal(like.Spec.NodeSelector, pod.Spec.NodeSelector) {
 			pod.Spec.NodeSelector = like.Spec.NodeSelector
 		}
-		// A recorded container has only these.
-		if slices.EqualFunc(like.Spec.Containers, pod.Spec.Containers, func(a, b corev1.Container) bool { return a.Name == b.Name && a.Image == b.Image }) {
+		if slices.EqualFunc(like.Spec.Containers, pod.Spec.Containers, sameContainer) {
 			pod.Spec.Containers = like.Spec.Containers
 		}
 	}
 	p.sibling[family] = pod
+}
+
+// sameContainer compares all that a recorded container has.
+func sameContainer(a, b corev1.Container) bool {
+	sameRequests := maps.EqualFunc(a.Resources.Requests, b.Resources.Requests, resource.Quantity.Equal)
+	return a.Name == b.Name && a.Image == b.Image && sameRequests && slices.Equal(a.Ports, b.Ports)
 }
 
 // forgetStart leaves one version for all of an uneventful start, once the pod is ready.
@@ -162,3 +169,22 @@ func (t *Timeline) Departures(node string, span Span) []Departure {
 
 // Hosts names the nodes that have had a pod, whether or not nodes were collected.
 func (t *Timeline) Hosts() []string { return slices.Sorted(maps.Keys(t.pods.on)) }
+
+// PodsOfWorkload lists those that a workload controls at a time. It looks only at pods whose names begin with the workload's.
+func (t *Timeline) PodsOfWorkload(namespace, key string, at time.Time) (pods []*corev1.Pod) {
+	// The API server cuts a long name short before it adds a suffix.
+	const mostKept = 58
+	_, name, _ := strings.Cut(key, "/")
+	prefix := name[:min(len(name), mostKept)]
+	all := t.Pods.In(namespace)
+	first := sort.Search(len(all), func(i int) bool { return all[i].Name >= prefix })
+	for _, series := range all[first:] {
+		if !strings.HasPrefix(series.Name, prefix) {
+			break
+		}
+		if pod := series.At(at); pod != nil && WorkloadOf(pod) == key {
+			pods = append(pods, pod)
+		}
+	}
+	return pods
+}

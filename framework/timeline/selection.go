@@ -54,21 +54,29 @@ func (t *Timeline) BudgetsOf(pod *corev1.Pod, at time.Time) []*policyv1.PodDisru
 
 // PodsOf lists the pods that a PDB covers at a time.
 func (t *Timeline) PodsOf(budget *policyv1.PodDisruptionBudget, at time.Time) []*corev1.Pod {
-	selector := selectorOf(budget)
-	var covered []*corev1.Pod
-	for _, pod := range At(at, t.MaybeCovered(budget)) {
+	return t.PodsSelected(budget.Namespace, selectorOf(budget), at)
+}
+
+// PodsSelected lists the pods of a namespace that a selector matches at a time.
+func (t *Timeline) PodsSelected(namespace string, selector labels.Selector, at time.Time) []*corev1.Pod {
+	var selected []*corev1.Pod
+	for _, pod := range At(at, t.maybeSelected(namespace, selector)) {
 		if selector.Matches(labels.Set(pod.Labels)) {
-			covered = append(covered, pod)
+			selected = append(selected, pod)
 		}
 	}
-	return covered
+	return selected
 }
 
 // MaybeCovered lists every pod that a PDB covered at some time, and perhaps others.
 func (t *Timeline) MaybeCovered(budget *policyv1.PodDisruptionBudget) []*Series[corev1.Pod] {
-	keys := rarestLabels(budget, t.selection.pods)
+	return t.maybeSelected(budget.Namespace, selectorOf(budget))
+}
+
+func (t *Timeline) maybeSelected(namespace string, selector labels.Selector) []*Series[corev1.Pod] {
+	keys := rarestLabels(namespace, selector, t.selection.pods)
 	if keys == nil {
-		return t.Pods.In(budget.Namespace)
+		return t.Pods.In(namespace)
 	}
 	return filedUnder(t.selection.pods, keys)
 }
@@ -81,7 +89,7 @@ func (x selectionIndex) addPod(series *Series[corev1.Pod], pod *corev1.Pod) {
 }
 
 func (x selectionIndex) addBudget(series *Series[policyv1.PodDisruptionBudget], budget *policyv1.PodDisruptionBudget) {
-	keys := rarestLabels(budget, x.budgets)
+	keys := rarestLabels(budget.Namespace, selectorOf(budget), x.budgets)
 	if keys == nil {
 		keys = []label{{namespace: budget.Namespace}}
 	}
@@ -92,10 +100,10 @@ func (x selectionIndex) addBudget(series *Series[policyv1.PodDisruptionBudget], 
 
 // rarestLabels returns labels of which each covered pod has one, or nil if the selector demands no label.
 // Of the selector's terms it takes the one with the fewest entries in an index.
-func rarestLabels[T any](budget *policyv1.PodDisruptionBudget, index map[label][]*Series[T]) []label {
+func rarestLabels[T any](namespace string, selector labels.Selector, index map[label][]*Series[T]) []label {
 	var rarest []label
 	fewest := 0
-	terms, _ := selectorOf(budget).Requirements()
+	terms, _ := selector.Requirements()
 	for _, term := range terms {
 		if term.Operator() != selection.Equals && term.Operator() != selection.In {
 			continue
@@ -103,7 +111,7 @@ func rarestLabels[T any](budget *policyv1.PodDisruptionBudget, index map[label][
 		var keys []label
 		entries := 0
 		for _, value := range term.ValuesUnsorted() {
-			key := label{budget.Namespace, term.Key(), value}
+			key := label{namespace, term.Key(), value}
 			keys = append(keys, key)
 			entries += len(index[key])
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 )
 
 // The versions of nodes and workloads are read too often to be packed, so they share what is equal.
@@ -22,6 +23,9 @@ func (t *Timeline) addNode(node *corev1.Node, deleted bool) {
 		if slices.EqualFunc(before.Status.Conditions, node.Status.Conditions, sameNodeCondition) {
 			node.Status.Conditions = before.Status.Conditions
 		}
+		if maps.EqualFunc(before.Status.Allocatable, node.Status.Allocatable, resource.Quantity.Equal) {
+			node.Status.Allocatable = before.Status.Allocatable
+		}
 		if before.Status.NodeInfo == node.Status.NodeInfo {
 			node.Status.NodeInfo = before.Status.NodeInfo
 		}
@@ -37,7 +41,16 @@ func sameNodeCondition(a, b corev1.NodeCondition) bool {
 // addWorkload looks a little way back, since a workload goes round a few states as its pods are evicted and return.
 func (t *Timeline) addWorkload(w *Workload, deleted bool) {
 	const lookBack = 16
-	changes := t.Workloads.Series(w.Namespace, w.Key()).Changes
+	series := t.Workloads.Series(w.Namespace, w.Key())
+	changes := series.Changes
+	if before := series.At(t.End); before != nil {
+		if before.Generation == w.Generation {
+			w.Template = before.Template
+		}
+		if before.Available > 0 && w.Available == 0 && !deleted {
+			t.noteEmptied(series)
+		}
+	}
 	for i := len(changes) - 1; i >= max(0, len(changes)-lookBack); i-- {
 		if *changes[i].Object == *w {
 			if i == len(changes)-1 && changes[i].Deleted == deleted {
@@ -48,4 +61,10 @@ func (t *Timeline) addWorkload(w *Workload, deleted bool) {
 		}
 	}
 	t.Workloads.add(w.Namespace, w.Key(), Change[Workload]{Time: t.End, Object: w, Deleted: deleted})
+}
+
+func (t *Timeline) noteEmptied(series *Series[Workload]) {
+	if i, known := slices.BinarySearchFunc(t.Emptied, series, compareSeries); !known {
+		t.Emptied = slices.Insert(t.Emptied, i, series)
+	}
 }

@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"sort"
 	"time"
@@ -123,15 +124,13 @@ func (s *Store[T]) In(namespace string) []*Series[T] {
 	return s.byNamespace[namespace]
 }
 
+// Namespaces lists those that have ever had an object.
+func (s *Store[T]) Namespaces() []string { return slices.Sorted(maps.Keys(s.byNamespace)) }
+
 // All lists every namespace.
 func (s *Store[T]) All() []*Series[T] {
-	namespaces := make([]string, 0, len(s.byNamespace))
-	for namespace := range s.byNamespace {
-		namespaces = append(namespaces, namespace)
-	}
-	slices.Sort(namespaces)
 	var all []*Series[T]
-	for _, namespace := range namespaces {
+	for _, namespace := range s.Namespaces() {
 		all = append(all, s.In(namespace)...)
 	}
 	return all

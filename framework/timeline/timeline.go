@@ -46,6 +46,8 @@ type Timeline struct {
 
 	// StaticPods are those of Pods that are mirror pods in kube-system.
 	StaticPods []*Series[corev1.Pod]
+	// Emptied are those of Workloads that have lost their last available pod at some time.
+	Emptied []*Series[Workload]
 
 	Probes    map[recording.Backend][]recording.Probe
 	Logs      []recording.Log
@@ -253,6 +255,12 @@ func (t *Timeline) ListedAt(kind *kinds.Kind) time.Time { return t.listedAt[kind
 func (t *Timeline) HasAllIn(kind *kinds.Kind, namespace string) bool {
 	_, listed := t.listed[[2]string{kind.Kind, namespace}]
 	return t.HasAll(kind) || (listed && namespace != "")
+}
+
+// HasAllAround is HasAll for a dump that lists a kind namespace by namespace, and is true if it does so for every one.
+func (t *Timeline) HasAllAround(kind *kinds.Kind) bool {
+	lacks := func(namespace *Series[corev1.Namespace]) bool { return !t.HasAllIn(kind, namespace.Name) }
+	return t.HasAll(kind) || (t.HasAll(kinds.Namespace) && !slices.ContainsFunc(Of[corev1.Namespace](t).In(""), lacks))
 }
 
 // Snapshot says whether the timeline is of one moment, with a past that is only estimated.

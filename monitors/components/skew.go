@@ -184,7 +184,7 @@ func Skews(all []Instance) (skews []Skew) {
 	}
 	newest := slices.MaxFunc(leaders, compareVersions)
 	for _, instance := range all {
-		limit := mayLag(instance)
+		limit := MayLag(instance)
 		server, known := serverOf(instance, servers)
 		switch {
 		case newest.minor()-instance.minor() > limit:
@@ -196,7 +196,8 @@ func Skews(all []Instance) (skews []Skew) {
 	return skews
 }
 
-func mayLag(instance Instance) int {
+// MayLag is by how many minors an instance may be older than the API server.
+func MayLag(instance Instance) int {
 	const firstToLagThree = 25
 	switch {
 	case instance.Component != Kubelet && instance.Component != Proxy:

@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
@@ -108,7 +109,7 @@ func (p Pod) Hold(t *timeline.Timeline, at time.Time) Hold {
 		return NotHeld
 	}
 	switch {
-	case stale(budget):
+	case stale(budget) && !Uncountable(budget):
 		return Exhausted
 	case status.DisruptionsAllowed > 0:
 		return NotHeld
@@ -136,11 +137,27 @@ func impossible(t *timeline.Timeline, budget *policyv1.PodDisruptionBudget, at t
 	if Guard(budget) {
 		return false // its pods come and go with the control-plane nodes
 	}
+	if Uncountable(budget) {
+		return true
+	}
 	if minimum := budget.Spec.MinAvailable; minimum == nil || minimum.Type == intstr.String {
 		// The controller has worked these out from the workload's scale.
 		return budget.Status.ExpectedPods > 0 && budget.Status.DesiredHealthy >= budget.Status.ExpectedPods
 	}
 	return budget.Spec.MinAvailable.IntVal >= Replicas(t, budget, at)
+}
+
+// Uncountable says whether a PDB's controller cannot tell how many pods there should be, and so allows no eviction.
+// It needs their owners' scale for all but a whole number in minAvailable, and bare pods and some custom owners have none.
+func Uncountable(budget *policyv1.PodDisruptionBudget) bool {
+	if minimum := budget.Spec.MinAvailable; minimum != nil && minimum.Type == intstr.Int {
+		return false
+	}
+	allowed := meta.FindStatusCondition(budget.Status.Conditions, policyv1.DisruptionAllowedCondition)
+	if allowed == nil {
+		return false
+	}
+	return allowed.Reason == policyv1.SyncFailedReason || (budget.Status.ExpectedPods == 0 && budget.Status.CurrentHealthy > 0)
 }
 
 // Replicas is how many pods a PDB should cover. Its own count misses a pod

@@ -71,3 +71,14 @@ func firesNow(t *timeline.Timeline, alert recording.Alert) bool {
 	}
 	return !own.IsZero() && own.Equal(latest)
 }
+
+// FiringNow lists those at the end of a timeline.
+func FiringNow(t *timeline.Timeline) (all []Alert) {
+	for alert := range t.Alerts {
+		if firesNow(t, alert) {
+			all = append(all, Alert{Alert: alert, Spans: []timeline.Span{{From: t.End, To: t.End, Open: true}}})
+		}
+	}
+	slices.SortFunc(all, func(a, b Alert) int { return strings.Compare(a.ID(), b.ID()) })
+	return all
+}

@@ -7,15 +7,28 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 )
 
-// Refusal says why the cluster-version operator would refuse to go from its release to a target, or is "".
-// It follows the preconditions ClusterVersionRollback and ClusterVersionGiantHop.
-func Refusal(cv *configv1.ClusterVersion, target string) string {
-	from, fromErr := semver.Parse(cv.Status.Desired.Version)
+// Refusal says why the cluster-version operator would refuse one of some hops from its release, or is "".
+func Refusal(cv *configv1.ClusterVersion, targets ...string) string {
+	from := cv.Status.Desired.Version
+	before := previous(cv)
+	for _, target := range targets {
+		if why := refusalOfHop(before, from, target); why != "" {
+			return why
+		}
+		before = from
+		from = target
+	}
+	return ""
+}
+
+// refusalOfHop follows the preconditions ClusterVersionRollback and ClusterVersionGiantHop.
+func refusalOfHop(before, current, target string) string {
+	from, fromErr := semver.Parse(current)
 	to, toErr := semver.Parse(target)
 	switch {
 	case fromErr != nil || toErr != nil:
 		return ""
-	case to.LT(from) && (!SameMinor(from.String(), target) || target != previous(cv)):
+	case to.LT(from) && (!SameMinor(current, target) || target != before):
 		return fmt.Sprintf("%s is older than %s, and the only way back is to the version just before, within a minor version", to, from)
 	case to.Major == from.Major && to.Minor > from.Minor+1:
 		return fmt.Sprintf("%s skips a minor version from %s; upgrade to %d.%d first", to, from, from.Major, from.Minor+1)

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -29,15 +30,21 @@ func TestNoNewKindIsRequired(t *testing.T) {
 func TestTheWatchRoleCoversExactlyTheTableOfKinds(t *testing.T) {
 	var granted, recorded []string
 	for _, rule := range watchRole(t).Rules {
-		if !slices.Contains(rule.Verbs, "list") || !slices.Contains(rule.Verbs, "watch") {
+		if !slices.Contains(rule.Verbs, "list") {
 			continue
 		}
 		for _, resource := range rule.Resources {
-			granted = append(granted, resource+"."+rule.APIGroups[0])
+			granted = append(granted, fmt.Sprint(resource, ".", rule.APIGroups[0], rule.Verbs))
 		}
 	}
+	// One of the probes lists these.
+	recorded = append(recorded, "imagestreams.image.openshift.io[list]")
 	for _, kind := range kinds.All() {
-		recorded = append(recorded, kind.Resource+"."+kind.Group)
+		verbs := []string{"list", "watch"}
+		if kind.ListedOnce {
+			verbs = []string{"list"}
+		}
+		recorded = append(recorded, fmt.Sprint(kind.Resource, ".", kind.Group, verbs))
 	}
 	slices.Sort(granted)
 	slices.Sort(recorded)

@@ -56,7 +56,7 @@ func judge(t *testing.T, tl *timeline.Timeline, preflight *string) *report.Repor
 	}
 	var r *report.Report
 	if preflight != nil {
-		r, err = run.JudgePreflight(tl, settings, *preflight, check.Selection{})
+		r, err = run.JudgePreflight(tl, settings, strings.FieldsFunc(*preflight, func(r rune) bool { return r == ',' }), check.Selection{})
 	} else {
 		r, err = run.Judge(tl, settings, check.Selection{})
 	}

@@ -1,16 +1,20 @@
 package facts
 
 import (
+	"fmt"
 	"slices"
 
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 
+	"github.com/upgradecheck/upgradecheck/framework/diagnose/advice"
 	"github.com/upgradecheck/upgradecheck/framework/fault"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/ref"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/monitors/drain"
+	"github.com/upgradecheck/upgradecheck/monitors/owners"
 )
 
 // Budget is nil for a PDB that is not in the evidence at the view's time.
@@ -58,4 +62,39 @@ func UnreadyPeers(v View, budget *policyv1.PodDisruptionBudget, held string) (pe
 func UncollectedPods(v View, budget *policyv1.PodDisruptionBudget) (command, missing string) {
 	command = v.CLI.Run("-n %s get pods -o yaml", budget.Namespace)
 	return command, "its pods were not collected: " + command
+}
+
+// OwnerOf is whoever writes a PDB.
+func OwnerOf(v View, budget *policyv1.PodDisruptionBudget) owners.Owner {
+	return owners.Of(budget, v.Upgrade.Config.AllBudgetOwners())
+}
+
+// LiftOf says whether a PDB's owner lets a pod go.
+func LiftOf(v View, budget *policyv1.PodDisruptionBudget, pod *corev1.Pod) owners.Lift {
+	return OwnerOf(v, budget).Lift(v.Timeline, pod, v.Now)
+}
+
+// RelaxBudget is the last resort against a PDB. One that an operator owns is never to be patched: the operator
+// writes it back, and until then the drain may kill what it protects.
+func RelaxBudget(v View, budget *policyv1.PodDisruptionBudget, spec, risk string) advice.Remedy {
+	owner := OwnerOf(v, budget)
+	switch {
+	case !owner.Exists():
+		return advice.Try(v.CLI.Run("-n %s patch pdb %s --type=merge -p %s", budget.Namespace, budget.Name, spec), risk)
+	case owner.Remedy == "":
+		return advice.Do(fmt.Sprintf("ask %s how its pods are to leave a node; if it lifts the PDB by itself, say so under budgetOwners in the config", owner))
+	case owner.Object.Name == "":
+		return advice.Do(owner.Remedy)
+	}
+	return advice.Do(fmt.Sprintf("in %s %s, %s", owner.Object.Kind, owner.Object, owner.Remedy))
+}
+
+// AddReplica is the remedy for a workload with too few. An autoscaler would undo a scale by hand.
+func AddReplica(v View, workload ref.Object, how string) advice.Remedy {
+	for _, scaler := range timeline.At(v.Now, timeline.Of[autoscalingv2.HorizontalPodAutoscaler](v.Timeline).In(workload.Namespace)) {
+		if scaled := scaler.Spec.ScaleTargetRef; scaled.Kind == workload.Kind && scaled.Name == workload.Name {
+			return advice.Try(how+", by raising minReplicas of HorizontalPodAutoscaler "+scaler.Name, "no downtime")
+		}
+	}
+	return advice.Try(how, "no downtime")
 }

@@ -2,12 +2,15 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose/advice"
 	"github.com/upgradecheck/upgradecheck/framework/ref"
+	"github.com/upgradecheck/upgradecheck/framework/symptom"
 	"github.com/upgradecheck/upgradecheck/internal/messages"
 	"github.com/upgradecheck/upgradecheck/internal/words"
+	"github.com/upgradecheck/upgradecheck/monitors/target"
 )
 
 var codeAddOnIncompatible = Code{
@@ -30,9 +33,28 @@ func findIncompatibleAddOns(v View, s Symptom) []Finding {
 		Code: codeAddOnIncompatible, Confidence: diagnose.Confirmed, Subject: first, Affected: addOns, Group: "add-ons", Since: s.From, Urgency: diagnose.AtOnce,
 		Summary: fmt.Sprintf("add-on %s does not support the next minor version, which blocks the upgrade", words.List(ref.Names(addOns))),
 		Chain:   []Link{v.Link(v.CLI.Get(first), "olm.maxOpenShiftVersion", "Its maxOpenShiftVersion is below the target.")},
-		Remedy: advice.Lines(
-			advice.Try(v.CLI.Run("-n %s get subscriptions,installplans", first.Namespace), "update the add-on first; a standing request then starts by itself"),
-			advice.Try("uninstall it", "risk: what it manages is left without it"),
-		),
+		Remedy:  addOnRemedy(v, first),
+	})
+}
+
+func addOnRemedy(v View, addOn ref.Object) string {
+	return advice.Lines(
+		advice.Try(v.CLI.Run("-n %s get subscriptions,installplans", addOn.Namespace), "update the add-on first; a standing request then starts by itself"),
+		advice.Try("uninstall it", "risk: what it manages is left without it"),
+	)
+}
+
+// addOnBelowTarget goes by the add-on's own limit, which may lie further ahead than OLM looks.
+var addOnBelowTarget = Rule{Explains: Kinds{symptom.TargetOutrunsAddOn}, Gives: []Code{codeAddOnIncompatible}, Look: describeAddOnLimit}
+
+func describeAddOnLimit(v View, s Symptom) []Finding {
+	all := v.Upgrade.Plan.Target.AddOns
+	addOn := all[slices.IndexFunc(all, func(a target.AddOn) bool { return a.Object == s.Subject })]
+	limit := words.Excerpt(addOn.Limit)
+	return diagnose.Because(&Cause{
+		Code: codeAddOnIncompatible, Confidence: diagnose.Confirmed, Subject: s.Subject, Group: "add-ons",
+		Summary: fmt.Sprintf("add-on %s supports %s at most, which blocks the upgrade to %s", s.Subject, limit, addOn.Beyond.Name),
+		Chain:   []Link{v.Link(v.CLI.Get(s.Subject), "olm.maxOpenShiftVersion", "Its maxOpenShiftVersion is %s. On that version, OLM forbids the next minor upgrade.", limit)},
+		Remedy:  addOnRemedy(v, s.Subject),
 	})
 }

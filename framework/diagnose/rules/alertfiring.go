@@ -36,6 +36,9 @@ func describeAlert(v View, s Symptom) []Finding {
 		Missing: "why it fires; its rule's description and runbook say where to look",
 		Remedy:  advice.Lines(advice.Do("follow the alert's runbook"), advice.Do(words.Command("if it is expected on this cluster, pass --allow-alert %s", name))),
 	}
+	if v.Upgrade.Plan != nil {
+		cause.Chain[0].Statement = fmt.Sprintf("It fires now, with severity %s.", words.Excerpt(cmp.Or(alert.Severity, "none")))
+	}
 	if alert.Older {
 		cause.Since = alert.Spans[0].From.Add(-time.Second)
 	}

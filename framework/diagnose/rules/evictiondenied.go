@@ -9,6 +9,9 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/ref"
 	"github.com/upgradecheck/upgradecheck/internal/messages"
+	"github.com/upgradecheck/upgradecheck/internal/words"
+	"github.com/upgradecheck/upgradecheck/monitors/owners"
+	"github.com/upgradecheck/upgradecheck/monitors/webhooks"
 )
 
 var codeEvictionDenied = Code{
@@ -46,15 +49,39 @@ func findEvictionWebhook(v View, s Symptom) []Finding {
 	return diagnose.Because(cause)
 }
 
-func denial(v View, pod ref.Object, hook facts.Webhook) *Cause {
+func denial(v View, pod ref.Object, hook webhooks.Webhook) *Cause {
 	return &Cause{
 		Code: codeEvictionDenied, Confidence: diagnose.Confirmed, Subject: hook.Configuration, Affected: []ref.Object{pod}, Urgency: diagnose.AfterPatience,
 		Summary: fmt.Sprintf("admission webhook %s denies the eviction of pod %s", hook.Name, pod),
-		Chain: []Link{v.Link(hook.Show(v), "its rules cover pods/eviction",
+		Chain: []Link{v.Link(facts.ShowWebhook(v, hook), "its rules cover pods/eviction",
 			"Webhook %s of %s %s decides on the eviction of pod %s.", hook.Name, hook.Configuration.Kind, hook.Configuration, pod)},
 		Remedy: advice.Lines(
 			advice.Do("check the operator behind the webhook: such a webhook usually moves the pod itself, and denies evictions until it has"),
 			advice.Try(v.CLI.DeletePod(pod), "risk: goes around the webhook, and whatever it protects"),
 		),
 	}
+}
+
+// vmCannotMigrate needs no log and no PDB, since the VM's own status says so.
+var vmCannotMigrate = Rule{Explains: Kinds{podNotEvicted, podHeld}, Gives: []Code{codeEvictionDenied}, Look: findUnmigratableVM}
+
+func findUnmigratableVM(v View, s Symptom) []Finding {
+	pod := facts.Pod(v, s.Subject)
+	if pod == nil {
+		return nil
+	}
+	vm, runsOne := owners.VMOf(v.Timeline, pod, v.Now)
+	if !runsOne || vm.AtEviction != owners.Refuses {
+		return nil
+	}
+	obstacle := words.Excerpt(vm.Obstacle)
+	return diagnose.Because(&Cause{
+		Code: codeEvictionDenied, Confidence: diagnose.Confirmed, Subject: vm.Object, Affected: []ref.Object{s.Subject}, Urgency: diagnose.AtOnce,
+		Summary: fmt.Sprintf("VM %s must migrate and cannot, so KubeVirt refuses its eviction", vm.Object),
+		Chain:   []Link{v.Link(v.CLI.Get(vm.Object), "LiveMigratable=False", "Its eviction strategy is LiveMigrate, and it runs on %s. KubeVirt says: %s", pod.Spec.NodeName, obstacle)},
+		Remedy: advice.Lines(
+			advice.Do("remove what KubeVirt names; a disk has to be ReadWriteMany"),
+			advice.Try("set the VM's evictionStrategy to LiveMigrateIfPossible and restart it, or stop it for the upgrade", "risk: it is down while its node is updated"),
+		),
+	})
 }

@@ -98,10 +98,10 @@ var All = []Rule{
 	drainOfDownNode,
 	drainWaits,
 	drainWaitsForPods,
-	drainWouldWait,
 	laterDrainsWouldWait,
 	podStuckTerminating,
 	terminationInLog,
+	vmCannotMigrate,
 	evictionDenied,
 	budgetOverlap,
 	heldByBudget,
@@ -163,8 +163,27 @@ var All = []Rule{
 	versionNotReached,
 	versionSkew,
 
+	// What preflight foresees.
+	drainWouldWait,
+	peerFitsNowhere,
+	podWouldStrand,
+	podNotReplaced,
+	webhookWouldFail,
+	targetNotOffered,
+	updateRisk,
+	removedAPIInUse,
+	addOnBelowTarget,
+	targetWouldSkew,
+	kubeletWouldNotStart,
+
+	// A user's workload.
+	workloadWouldGoDown,
+	workloadWentDown,
+	workloadStaysShort,
+
 	// The rest.
 	outageOfKubeAPI,
+	probedWorkloadWentDown,
 	endpointUnavailable,
 	apiUnavailable,
 	canaryLostLastPod,

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	securityv1 "github.com/openshift/api/security/v1"
+	"k8s.io/utils/ptr"
+
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose/advice"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose/facts"
@@ -70,8 +73,36 @@ func findUnexpectedSCC(v View, s Symptom) []Finding {
 		Remedy: advice.Lines(advice.Try(v.CLI.Run("describe scc %s", scc), "take it away from groups such as system:authenticated, or lower its priority, and then delete the pod; risk: workloads that rely on the grant stop being admitted")),
 		Logs:   diagnose.LogsOf(pod),
 	}
+	if grant := describeGrant(v, pod.Annotations[kinds.SCC]); grant != "" {
+		cause.Chain = append(cause.Chain, v.Link(v.CLI.Run("get scc %s -o yaml", scc), "its priority and groups", "%s", grant))
+	}
 	if noUser {
 		cause.Confidence = diagnose.Confirmed
 	}
 	return diagnose.Because(cause)
+}
+
+// describeGrant says what makes an SCC win over others, or is "" if that is not in the evidence.
+func describeGrant(v View, name string) string {
+	scc := timeline.Of[securityv1.SecurityContextConstraints](v.Timeline).Series("", name).At(v.Now)
+	if scc == nil {
+		return ""
+	}
+	var traits []string
+	if priority := ptr.Deref(scc.Priority, 0); priority > 0 {
+		traits = append(traits, fmt.Sprintf("has priority %d", priority))
+	}
+	// Every service account is in these.
+	for _, group := range []string{"system:authenticated", "system:serviceaccounts"} {
+		if slices.Contains(scc.Groups, group) {
+			traits = append(traits, "is granted to "+group)
+		}
+	}
+	if scc.ReadOnlyRootFilesystem {
+		traits = append(traits, "makes the root file system read-only")
+	}
+	if len(traits) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("SCC %s %s.", words.Excerpt(name), words.List(traits))
 }

@@ -59,8 +59,8 @@ func findFailedPrecondition(v View, s Symptom) []Finding {
 		cause.Remedy = "let that finish; `upgradecheck explain` says what holds it up"
 		return diagnose.Because(cause)
 	}
-	if plan := v.Upgrade.Plan; plan != nil && release.Refusal(cv, plan.Target) != "" {
-		cause.Summary = release.Refusal(cv, plan.Target)
+	if plan := v.Upgrade.Plan; plan != nil && release.Refusal(cv, plan.Targets...) != "" {
+		cause.Summary = release.Refusal(cv, plan.Targets...)
 		cause.Chain = []Link{v.Link(v.CLI.Get(s.Subject), "status.desired and status.history", "The cluster is on %s.", words.Excerpt(cv.Status.Desired.Version))}
 		cause.Remedy = advice.Lines(advice.Try(v.CLI.Run("adm upgrade"), "lists the targets that are on offer"))
 		return diagnose.Because(cause)
@@ -68,7 +68,11 @@ func findFailedPrecondition(v View, s Symptom) []Finding {
 	blockers := slices.Concat(overrideBlockers(v, cv), operatorBlockers(v), gateBlockers(v, cv))
 	if len(blockers) > 0 {
 		addBlockers(cause, blockers)
-		return diagnose.Found(behindBlocker(v, cause, blockers))
+		finding := behindBlocker(v, cause, blockers)
+		if len(gateBlockers(v, cv)) > 0 && !beforeUpgrade {
+			finding.Also = []Symptom{gateIsShut.Of(ref.Version())}
+		}
+		return diagnose.Found(finding)
 	}
 	if beforeUpgrade {
 		upgradeable := facts.Describe(timeline.Condition(cv.Status.Conditions, configv1.OperatorUpgradeable))

@@ -16,6 +16,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/internal/messages"
 	"github.com/upgradecheck/upgradecheck/internal/words"
 	"github.com/upgradecheck/upgradecheck/monitors/drain"
+	"github.com/upgradecheck/upgradecheck/monitors/owners"
 )
 
 var drainInPool = Rule{Explains: Kinds{symptom.DrainSlow}, Look: placeDrainInPool}
@@ -100,22 +101,6 @@ func loggedSymptoms(v View, node string) (logged []Symptom) {
 	return logged
 }
 
-var drainWouldWait = Rule{Explains: Kinds{symptom.DrainWouldBlock}, Look: findHeldPods}
-
-func findHeldPods(v View, s Symptom) (findings []Finding) {
-	for _, pod := range drain.MaybeHeld(v.Timeline, s.Subject.Name, v.Now) {
-		if len(pod.Budgets) > 0 {
-			findings = append(findings, wouldBlock(pod.Pod))
-		}
-	}
-	return findings
-}
-
-func wouldBlock(pod *corev1.Pod) Finding {
-	node := pod.Spec.NodeName
-	return Finding{Next: []Symptom{podHeld.Of(ref.Pod(pod))}, Consequence: ", which would block the drain of " + node, Affected: []ref.Object{ref.Node(node)}}
-}
-
 // laterDrainsWouldWait finds what is sure to block the nodes that have yet to be drained, so that nobody finds them one by one.
 var laterDrainsWouldWait = Rule{Explains: Kinds{laterDrains}, Look: findUpcomingBlockers}
 
@@ -124,9 +109,11 @@ func findUpcomingBlockers(v View, _ Symptom) (findings []Finding) {
 		return nil
 	}
 	for _, pod := range diagnose.Cached(v, "pods held for good", func() []*corev1.Pod { return heldForGood(v) }) {
-		finding := wouldBlock(pod)
-		finding.Upcoming = true
-		findings = append(findings, finding)
+		node := pod.Spec.NodeName
+		findings = append(findings, Finding{
+			Next: []Symptom{podHeld.Of(ref.Pod(pod))}, Upcoming: true,
+			Consequence: ", which would block the drain of " + node, Affected: []ref.Object{ref.Node(node)},
+		})
 	}
 	return findings
 }
@@ -138,7 +125,8 @@ func heldForGood(v View) (pods []*corev1.Pod) {
 			continue
 		}
 		for _, pod := range drain.MaybeHeld(v.Timeline, node.Name, v.Now) {
-			if pod.Hold(v.Timeline, v.Now) >= drain.Impossible {
+			hold := pod.Hold(v.Timeline, v.Now)
+			if hold == drain.Overlapping || (hold == drain.Impossible && facts.LiftOf(v, pod.Budgets[0], pod.Pod).Answer == owners.No) {
 				pods = append(pods, pod.Pod)
 			}
 		}

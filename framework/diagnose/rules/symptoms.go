@@ -18,7 +18,9 @@ var (
 	// releaseNotApplied is that the cluster-version operator cannot apply the release at all.
 	releaseNotApplied = &symptom.Kind{Name: "releaseNotApplied"}
 	// minorForbidden is about an operator that is Upgradeable=False. Its detail is the reason and the message.
-	minorForbidden   = &symptom.Kind{Name: "minorForbidden"}
+	minorForbidden = &symptom.Kind{Name: "minorForbidden"}
+	// gateIsShut asks what an admin gate warns of.
+	gateIsShut       = &symptom.Kind{Name: "gateIsShut"}
 	operatorsAwaited = &symptom.Kind{Name: "operatorsAwaited"}
 )
 
@@ -81,6 +83,9 @@ var (
 	podNotEvicted = &symptom.Kind{Name: "podNotEvicted"}
 	// podHeld asks only about its PDBs.
 	podHeld = &symptom.Kind{Name: "podHeld"}
+	// These two are about a pod that the forecast cannot evict. Their detail is the node.
+	peerWouldNotFit    = &symptom.Kind{Name: "peerWouldNotFit"}
+	peerWouldNotReturn = &symptom.Kind{Name: "peerWouldNotReturn"}
 	// These two are known from a drain's log alone. Their detail is its line.
 	evictionLogged    = &symptom.Kind{Name: "evictionLogged"}
 	terminationLogged = &symptom.Kind{Name: "terminationLogged"}

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose/advice"
@@ -11,6 +12,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/symptom"
 	"github.com/upgradecheck/upgradecheck/internal/words"
 	"github.com/upgradecheck/upgradecheck/monitors/components"
+	"github.com/upgradecheck/upgradecheck/monitors/target"
 )
 
 var codeVersionSkew = Code{
@@ -51,4 +53,19 @@ func skewCause(v View, skew components.Skew) *Cause {
 		cause.Since = v.Start
 	}
 	return cause
+}
+
+var targetWouldSkew = Rule{Explains: Kinds{symptom.TargetSkews}, Gives: []Code{codeVersionSkew}, Look: describeComingSkew}
+
+func describeComingSkew(v View, s Symptom) []Finding {
+	all := v.Upgrade.Plan.Target.Skews
+	skew := all[slices.IndexFunc(all, func(own target.Skew) bool { return own.Subject == s.Subject })]
+	show := v.CLI.Get(s.Subject)
+	if s.Subject == ref.Backend(recording.KubeAPI) {
+		show = v.CLI.Run("version")
+	}
+	return diagnose.Because(&Cause{
+		Code: codeVersionSkew, Confidence: diagnose.Confirmed, Subject: s.Subject, Group: skew.Component, Summary: skew.Text, Remedy: skew.Remedy,
+		Chain: []Link{v.Link(show, "its version", "The cluster is on %s. By the version skew policy, %s.", words.Excerpt(v.Upgrade.Plan.Target.From.Name), skew.Text)},
+	})
 }

@@ -1,0 +1,45 @@
+package invariant
+
+import (
+	"fmt"
+	"slices"
+
+	. "github.com/onsi/gomega"
+	"k8s.io/utils/ptr"
+
+	"github.com/upgradecheck/upgradecheck/framework/check"
+	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/framework/ref"
+	"github.com/upgradecheck/upgradecheck/framework/symptom"
+	"github.com/upgradecheck/upgradecheck/internal/words"
+)
+
+// noAlertStandsInTheWay warns of the alerts that matter before an upgrade. No alert blocks one.
+var noAlertStandsInTheWay = check.Check{
+	Name:   "[preflight] No alert that matters to an upgrade fires",
+	Labels: []string{"preflight", "alerts"},
+	Body:   checkAlertsBefore,
+}
+
+func checkAlertsBefore(t *check.T, u *check.Upgrade) {
+	header := u.Timeline.Header
+	query := u.Timeline.AlertQuery
+	switch {
+	case header == nil || header.Alerts == nil:
+		t.Skip("alerts were not collected")
+	case header.Alerts.Absent != "":
+		t.Skip("%s", header.Alerts.Absent)
+	case query == nil || query.Error != "":
+		t.Warn(fmt.Sprintf("the alerts of %s could not be read%s", header.Alerts.Name, because(ptr.Deref(query, recording.Alerts{}).Error)))
+		return
+	}
+	needMonitors(t, u, "alerts")
+	for _, alert := range u.Alerts {
+		if alert.Severity == "critical" || alert.Precheck || slices.Contains(config.OpenShift().PrecheckAlerts, alert.Name) {
+			fires := symptom.AlertFires.Of(ref.Object{Kind: "Alert", Namespace: alert.Namespace, Name: alert.Name}).With(alert.ID()).During(now(u))
+			t.Should(fires).Expect(u.Config.Alerts.Allowed).To(ContainElement(alert.Name), "alert %s fires", words.Excerpt(alert.Name))
+		}
+	}
+	t.Passed("none fires in %s", header.Alerts.Name)
+}
