@@ -22,6 +22,7 @@ var plays = []play{
 	{name: "cordoned", cause: "NodeLeftCordoned", subject: "bed-worker2"},
 	{name: "scheduler", cause: "ControlPlaneComponentFailing", subject: "kube-scheduler"},
 	{name: "kube-proxy", cause: "ImageUnavailable", subject: "kube-proxy"},
+	{name: "disk", cause: "NodeDiskFull", subject: "bed-worker2"},
 	{name: "kubelet", cause: "NodeNotReady", subject: "bed-worker2"},
 }
 

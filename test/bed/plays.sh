@@ -11,6 +11,7 @@ kubeadm_args=--ignore-preflight-errors=SystemVerification
 removed_gate=--feature-gates=PodDisruptionConditions=true
 scheduler_manifest=/etc/kubernetes/manifests/kube-scheduler.yaml
 proxy_image=registry.k8s.io/kube-proxy
+pod_logs=/var/log/pods
 played=$TMPDIR/played
 
 create_cluster() {
@@ -90,6 +91,12 @@ play() {
     # On a control plane that is done, this only rolls the add-ons, and does not wait for them.
     podman exec "$control_plane" kubeadm upgrade apply "v$NEW" --yes --certificate-renewal=false "$kubeadm_args"
     ;;
+  disk)
+    upgrade
+    # A file system of the node's own, with no inode left, so that the machine's disk is not touched.
+    podman exec "${workers[1]}" mount -t tmpfs -o size=4k,nr_inodes=1 tmpfs "$pod_logs"
+    kubectl --namespace kube-system rollout restart daemonset/kube-proxy
+    ;;
   kubelet)
     upgrade "${workers[0]}"
     upgrade_carelessly "${workers[1]}"
@@ -111,6 +118,7 @@ confirm() {
   cordoned) "${wait[@]}" node "${workers[1]}" --for 'jsonpath={.spec.unschedulable}=true' ;;
   scheduler) eventually pod_waits_in CrashLoopBackOff component=kube-scheduler ;;
   kube-proxy) eventually pod_waits_in 'ErrImagePull|ImagePullBackOff' k8s-app=kube-proxy ;;
+  disk) eventually pod_waits_in ContainerCreating k8s-app=kube-proxy ;;
   kubelet) "${wait[@]}" node "${workers[1]}" --for condition=Ready=Unknown ;;
   esac
 }
@@ -137,6 +145,7 @@ rewind() {
   podman exec "$control_plane" sh -c "sed '/$removed_gate/d' $scheduler_manifest >/etc/kubernetes/next && mv /etc/kubernetes/next $scheduler_manifest"
   for node in "${workers[@]}"; do
     podman exec "$node" rm -f /etc/default/kubelet
+    podman exec "$node" sh -c "! mountpoint -q $pod_logs || umount $pod_logs"
     podman exec "$node" ctr --namespace k8s.io images import "/bed/images/all/kube-proxy-$NEW.tar"
     restart_kubelet "$node" "$OLD"
   done
