@@ -22,9 +22,12 @@ KIND_IMAGES = $(if $(NODE_IMAGE),-node-image $(NODE_IMAGE)) $(if $(GO_IMAGE),-go
 # The upgrades that `make kubeadm` plays, or all. SAVE=1 rewrites their saved recordings.
 PLAYS ?= healthy
 
+# How many random clusters `make forecasts` drains.
+LAYOUTS ?= 200
+
 BENCH ?= .
 
-.PHONY: build run kind kubeadm dist lint test e2e scenarios bench
+.PHONY: build run kind kubeadm dist lint test e2e scenarios forecasts bench
 
 build:
 	go build -o bin/upgradecheck ./cmd/upgradecheck
@@ -68,6 +71,9 @@ e2e:
 
 scenarios:
 	go test -count=1 -timeout 0 -tags e2e,scenarios -parallel $(LABS) -run '^TestScenarios$$/^($(subst $(comma),|,$(SCENARIOS)))$$' -v ./test/e2e
+
+forecasts:
+	UPGRADECHECK_LAYOUTS=$(LAYOUTS) go test -count=1 -timeout 0 -tags e2e -run '^TestForecasts$$' -v ./test/e2e
 
 bench:
 	go test -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 0 ./test/bench

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/upgradecheck/upgradecheck/framework/ref"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/internal/words"
 )
 
@@ -55,9 +56,11 @@ type Cause struct {
 	// Owner is the operator or the workload that the subject belongs to. It is not its own victim.
 	Owner ref.Object `json:"-"`
 	// Since is when it began, if that is known.
-	Since    time.Time `json:"-"`
-	Urgency  Urgency   `json:"-"`
-	Priority Priority  `json:"-"`
+	Since time.Time `json:"-"`
+	// Span runs from its start, or that of its first symptom, to the end of its last.
+	Span     timeline.Span `json:"-"`
+	Urgency  Urgency       `json:"-"`
+	Priority Priority      `json:"-"`
 	// Logs could take the diagnosis further.
 	Logs Logs `json:"-"`
 

@@ -7,6 +7,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/ref"
 	"github.com/upgradecheck/upgradecheck/framework/symptom"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/internal/words"
 )
 
@@ -20,7 +21,9 @@ func (c *Cause) complete(v View, s symptom.Symptom) {
 	withdrawn := s.Kind == symptom.RequestUnaccepted && u.Accepted.IsZero()
 	c.Healed = c.Healed || (!s.Open && !withdrawn)
 	c.Preexisting = c.predatesRequest(v)
-	c.Estimated = v.Snapshot()
+	foreseen := u.Plan != nil && c.Since.IsZero()
+	c.Estimated = v.Snapshot() && !foreseen
+	c.Span = timeline.Span{From: timeline.Earliest(s.From, c.Since), To: s.To, Open: s.Open}
 	// What ClusterVersion says of its work has nothing to do with these two.
 	ownStory := s.Kind == symptom.RequestUnaccepted || s.Kind == symptom.Outage
 	if c.Headline == "" && !u.Accepted.IsZero() && !ownStory {

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/upgradecheck/upgradecheck/framework/ref"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
 )
 
 // entry is one cause of a report, however many symptoms led to it.
@@ -49,6 +50,8 @@ func (e *entry) merge(other Cause) {
 		other = earlier
 	}
 	e.addLists(other)
+	e.Span.From = timeline.Earliest(e.Span.From, other.Span.From)
+	e.Span.To = timeline.Latest(e.Span.To, other.Span.To)
 	e.blocks = e.blocks || other.blocks
 	e.failed = e.failed || other.failed
 	e.accompanies = e.accompanies && other.accompanies

@@ -34,7 +34,9 @@ func (w *Walker) Established(u *measure.Upgrade, results []check.Result) (causes
 	}
 	for _, e := range d.entries {
 		mayDeepen := e.Code.Provisional && e.Urgency == WhenChecked
-		if !e.Healed && !mayDeepen {
+		// Every drain takes some single replica down, which is no news.
+		routine := e.Code.Family == WorkloadFamily && !e.failed
+		if !e.Healed && !mayDeepen && !routine {
 			causes = append(causes, e.cause())
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose/advice"
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/ref"
 	"github.com/upgradecheck/upgradecheck/framework/symptom"
 	"github.com/upgradecheck/upgradecheck/internal/words"
@@ -43,7 +44,20 @@ func checkBudgets(t *check.T, u *check.Upgrade) {
 	}
 	t.Should().Expect(u.Plan.Forecast.UnseenVMs).To(BeZero(), "whether %s can migrate is not known; add the output of: %s",
 		words.Count(u.Plan.Forecast.UnseenVMs, "VM"), advice.For(recorded).Run("get virtualmachineinstances -A -o yaml"))
+	t.Assume().Expect(u.LacksForDrains()).To(BeEmpty(), func() string { return howToCollect(u) })
 	t.Passed("no PDB stands in the way of a drain")
+}
+
+// forDrains are the resources that a forecast reads on any cluster.
+const forDrains = "nodes,namespaces,pods,pdb,deployments,statefulsets,hpa,pvc,pv,services,endpointslices,validatingwebhookconfigurations,mutatingwebhookconfigurations"
+
+func howToCollect(u *check.Upgrade) string {
+	client := advice.For(u.Timeline)
+	text := fmt.Sprintf("not all %s were collected; add the output of: %s", words.List(u.LacksForDrains()), client.Run("get "+forDrains+" -A -o yaml"))
+	if !u.Timeline.Has(kinds.PodDisruptionBudget) {
+		text += "; if the cluster has no PDB, also that of: " + client.Run("get pdb -A -o yaml > pdb.yaml")
+	}
+	return text
 }
 
 func describeBlock(block forecast.Block) string {

@@ -10,14 +10,17 @@ import (
 	"github.com/upgradecheck/upgradecheck/monitors/target"
 )
 
-// needForecast makes a check inconclusive unless all that the drains depend on was collected. What was found stands.
 func needForecast(t *check.T, u *check.Upgrade) {
 	needMonitors(t, u, measure.ForecastMonitor)
 	if u.Timeline.SingleNode {
 		t.Skip("a single node is not drained")
 	}
-	if lacking := u.LacksForDrains(); lacking != "" {
-		t.Undecided(", but " + lacking)
+}
+
+// needAllPods ends a check that has found nothing in only part of a cluster. The check of the PDBs says how to get the rest.
+func needAllPods(t *check.T, u *check.Upgrade) {
+	if len(u.LacksForDrains()) > 0 {
+		t.Skip("not all the nodes, pods and PDBs were collected")
 	}
 }
 

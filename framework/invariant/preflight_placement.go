@@ -18,6 +18,7 @@ var evictedPodsFindNodes = check.Check{
 			pending := symptom.PodWouldStrand.Of(ref.Pod(stranded.Pod)).During(now(u))
 			asCertainAs(t, stranded.Certainty, pending).Expect(stranded).To(BeZero(), "once pod %s is evicted, its replacement fits no node", pending.Subject)
 		}
+		needAllPods(t, u)
 		t.Passed("every evicted pod is replaced")
 	},
 }

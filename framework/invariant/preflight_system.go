@@ -46,6 +46,10 @@ func checkSystemBefore(t *check.T, u *check.Upgrade) {
 func checkStaticPodBefore(t *check.T, u *check.Upgrade, trouble components.Trouble, overdue bool) {
 	unready := symptom.StaticPodUnready.Of(ref.PodNamed(components.Namespace, trouble.Name)).During(trouble.Ongoing())
 	pod := u.Timeline.Pods.Series(components.Namespace, trouble.Name).At(u.Timeline.End)
+	// With no stale Lease either, the dump may only have left it out.
+	if pod == nil && !overdue {
+		return
+	}
 	broken := overdue || (pod != nil && components.Failing(pod, u.Timeline.End))
 	assert := t.Should
 	if broken && (pod == nil || slices.Contains(components.ControlPlane(), components.Of(pod))) {

@@ -22,6 +22,7 @@ var workloadsOutliveDrains = check.Check{
 			down := symptom.WorkloadWouldGoDown.Of(outage.Workload).During(now(u))
 			t.Should(down).Expect(outage).To(BeZero(), "%s %s is down while %s drains", outage.Workload.Kind, outage.Workload, outage.Node)
 		}
+		needAllPods(t, u)
 		t.Passed("no workload loses its last ready pod")
 	},
 }

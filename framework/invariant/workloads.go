@@ -71,7 +71,7 @@ func checkWorkloadsAfter(t *check.T, u *check.Upgrade) {
 	if asked && !u.Timeline.Has(kinds.Deployment) && !u.Timeline.Has(kinds.StatefulSet) {
 		t.Inconclusive("workloads were not collected")
 	}
-	needMonitors(t, u, kinds.Deployment.Kind)
+	needMonitors(t, u, kinds.Deployment.Kind, "settling", kinds.MachineConfigPool.Kind)
 	if u.CarriedOut().IsZero() {
 		t.Skip("the upgrade %s", wording(u, "did not finish", "has not finished"))
 	}

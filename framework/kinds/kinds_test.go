@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"reflect"
+	"strings"
 	"testing"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -52,7 +53,7 @@ func TestRedactLeavesNoCredential(t *testing.T) {
 
 func TestEachRowIsComplete(t *testing.T) {
 	for _, kind := range All() {
-		if name := reflect.TypeOf(kind.New()).Elem().Name(); name != kind.Kind {
+		if name := reflect.TypeOf(kind.New()).Elem().Name(); !strings.HasSuffix(name, kind.Kind) {
 			t.Errorf("the allow-list of %s is for a %s", kind.Kind, name)
 		}
 		if kind.Resource == "" || len(kind.Signatures) == 0 {

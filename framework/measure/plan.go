@@ -1,12 +1,9 @@
 package measure
 
 import (
-	"fmt"
-
 	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
-	"github.com/upgradecheck/upgradecheck/internal/words"
 	"github.com/upgradecheck/upgradecheck/monitors/components"
 	"github.com/upgradecheck/upgradecheck/monitors/forecast"
 	"github.com/upgradecheck/upgradecheck/monitors/noise"
@@ -56,28 +53,12 @@ func Planned(t *timeline.Timeline, c config.Config, plan Plan) *Upgrade {
 	return u
 }
 
-// LacksForDrains says which of the nodes, pods and PDBs were not all collected, and how to get them. It is "" if all were.
-func (u *Upgrade) LacksForDrains() string {
-	t := u.Timeline
-	var lacking []string
+// LacksForDrains names those of the nodes, pods and PDBs that were not all collected.
+func (u *Upgrade) LacksForDrains() (resources []string) {
 	for _, kind := range []*kinds.Kind{kinds.Node, kinds.Pod, kinds.PodDisruptionBudget} {
-		if !t.HasAllAround(kind) {
-			lacking = append(lacking, kind.Resource)
+		if !u.Timeline.HasAllAround(kind) {
+			resources = append(resources, kind.Resource)
 		}
 	}
-	if len(lacking) == 0 {
-		return ""
-	}
-	program := "oc"
-	if t.Plain() {
-		program = "kubectl"
-	}
-	text := fmt.Sprintf("not all %s were collected; add the output of: %s get %s -A -o yaml", words.List(lacking), program, forDrains)
-	if !t.Has(kinds.PodDisruptionBudget) {
-		text += fmt.Sprintf("; if the cluster has no PDB, also of: %s get pdb -A -o yaml > pdb.yaml", program)
-	}
-	return text
+	return resources
 }
-
-// forDrains are the resources that a forecast reads on any cluster.
-const forDrains = "nodes,namespaces,pods,pdb,deployments,statefulsets,hpa,pvc,pv,services,endpointslices,validatingwebhookconfigurations,mutatingwebhookconfigurations"

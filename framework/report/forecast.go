@@ -31,8 +31,10 @@ type Preflight struct {
 // Forecast is what the upgrade's drains will do.
 type Forecast struct {
 	// Seconds is how long a window to book, and Basis how that was worked out.
-	Seconds float64        `json:"seconds"`
-	Basis   []string       `json:"basis"`
+	Seconds float64  `json:"seconds"`
+	Basis   []string `json:"basis"`
+	// Partial is set if not all the nodes, pods and PDBs were collected. A node may then be blocked by one that was not.
+	Partial bool           `json:"partial,omitempty"`
 	Nodes   []ForecastNode `json:"nodes"`
 }
 
@@ -147,6 +149,9 @@ func (f *Forecast) text(causes []diagnose.Cause) string {
 		return ""
 	}
 	var text strings.Builder
+	if f.Partial {
+		text.WriteString("This forecast is of the pods and PDBs that were collected, and no others.\n")
+	}
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "  NODE\tPODS\tTAKES\tDRAINS")
 	shown := f.rows()

@@ -24,11 +24,12 @@ type pageLane struct {
 
 // pageBar has its times in seconds since the report's start.
 type pageBar struct {
-	Kind   string  `json:"kind"`
-	From   float64 `json:"from"`
-	To     float64 `json:"to"`
-	Open   bool    `json:"open,omitempty"`
-	Detail string  `json:"detail,omitempty"`
+	Kind    string  `json:"kind"`
+	From    float64 `json:"from"`
+	To      float64 `json:"to"`
+	Open    bool    `json:"open,omitempty"`
+	Detail  string  `json:"detail,omitempty"`
+	Failing bool    `json:"failing,omitempty"`
 }
 
 // WriteHTML writes upgrade-summary.html, which needs no other file and no network.
@@ -41,15 +42,21 @@ func (r *Report) WriteHTML(w io.Writer) error {
 				b.detail = b.reason + ": " + b.detail
 			}
 			if b.kind != "progressing" {
-				shown.Bars = append(shown.Bars, pageBar{b.kind, seconds(b.From.Sub(r.From)), seconds(b.To.Sub(r.From)), b.Open, b.detail})
+				shown.Bars = append(shown.Bars, pageBar{b.kind, seconds(b.From.Sub(r.From)), seconds(b.To.Sub(r.From)), b.Open, b.detail, b.failing})
 			}
 		}
 		lanes = append(lanes, shown)
 	}
+	spans := []pageBar{}
+	for _, cause := range r.Causes {
+		spans = append(spans, pageBar{Kind: "span", From: seconds(max(cause.Span.From.Sub(r.From), 0)), To: seconds(max(cause.Span.To.Sub(r.From), 0))})
+	}
 	data, err := json.Marshal(struct {
 		*Report
 		Lanes []pageLane `json:"lanes"`
-	}{r, lanes})
+		// Spans has one for each cause.
+		Spans []pageBar `json:"spans"`
+	}{r, lanes, spans})
 	if err != nil {
 		return err
 	}

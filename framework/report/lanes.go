@@ -28,6 +28,8 @@ const (
 	nodeLanes      = "Nodes"
 )
 
+const commandLane = "upgrade command"
+
 // lane is one row of the timeline, which the HTML page and the intervals both show.
 type lane struct {
 	group, name string
@@ -38,6 +40,8 @@ type bar struct {
 	timeline.Span
 	// kind is a word for people, and a class of the page's style sheet.
 	kind, detail, reason string
+	// failing is set if a check fails over its object during it.
+	failing bool
 }
 
 type laneSet struct {
@@ -146,7 +150,7 @@ func (s *laneSet) request(u *measure.Upgrade) {
 }
 
 func (s *laneSet) command(u *measure.Upgrade) {
-	l := s.lane(requestLanes, "upgrade command")
+	l := s.lane(requestLanes, commandLane)
 	exited := u.Settling.From
 	running := timeline.Span{From: u.Accepted, To: timeline.Earliest(exited, u.Window.To), Open: exited.IsZero()}
 	s.add(l, bar{kind: "applying", detail: fmt.Sprintf("%s to %s", u.From, u.To)}, running)

@@ -85,6 +85,9 @@ func unreached(t *timeline.Timeline, upgrades []*measure.Upgrade) string {
 	return ""
 }
 
+// incidental are the kinds that preflight does as well without.
+var incidental = []*kinds.Kind{kinds.Event, kinds.Lease, kinds.Namespace, kinds.Deployment, kinds.DaemonSet, kinds.StatefulSet}
+
 func missing(t *timeline.Timeline, preflight bool) []string {
 	list := []string{}
 	for _, kind := range kinds.All() {
@@ -93,6 +96,7 @@ func missing(t *timeline.Timeline, preflight bool) []string {
 		}
 		switch {
 		case t.Absent(kind) || t.HasAll(kind):
+		case preflight && slices.Contains(incidental, kind):
 		case !t.Has(kind):
 			list = append(list, kind.Resource+" were not collected")
 		case kind == kinds.Pod || (t.Snapshot() && kind == kinds.PodDisruptionBudget):

@@ -12,6 +12,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose/rules"
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/measure"
 	"github.com/upgradecheck/upgradecheck/framework/panics"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
@@ -36,7 +37,7 @@ type Report struct {
 	// Components and Resume are those of a plain cluster. Resume is set while its upgrade is unfinished.
 	Components []Component `json:"components,omitempty"`
 	Resume     *Resume     `json:"resume,omitempty"`
-	// Preflight and Forecast are set for a report of preflight.
+	// Preflight and Forecast are set for a report of preflight. With no pods there is no forecast.
 	Preflight  *Preflight       `json:"preflight,omitempty"`
 	Forecast   *Forecast        `json:"forecast,omitempty"`
 	Checks     []Check          `json:"checks"`
@@ -102,7 +103,10 @@ func (r *Report) addFigures(t *timeline.Timeline, upgrades []*measure.Upgrade, r
 	if preflight {
 		r.State = preflightState(t, c)
 		r.Preflight = newPreflight(t, upgrades[0].Plan)
-		r.Forecast = newForecast(upgrades[0].Plan.Forecast, r.Causes)
+		if t.Has(kinds.Pod) {
+			r.Forecast = newForecast(upgrades[0].Plan.Forecast, r.Causes)
+			r.Forecast.Partial = len(upgrades[0].LacksForDrains()) > 0
+		}
 		return
 	}
 	// This holds even where a filter left only checks that the early end did not touch.
@@ -126,6 +130,7 @@ func (r *Report) addFigures(t *timeline.Timeline, upgrades []*measure.Upgrade, r
 	}
 	r.Disruption = disruption(t, c, upgrades)
 	r.lanes = lanes(t, upgrades)
+	r.markFailing(results)
 }
 
 // Lack takes evidence without which there can be no pass.

@@ -106,6 +106,7 @@ func (p *play) noteLoss(own *pod, n *node) {
 	case own.fate == lost:
 		p.found.Lost = append(p.found.Lost, own.Pod)
 	case f.reported || len(p.nodes) == 1:
+	case len(own.serves) > 0: // that is an outage of its webhook
 	case own.vm != nil:
 		f.reported = true
 		p.found.Outages = append(p.found.Outages, Outage{Workload: own.vm.Object, Node: n.Name, Pods: 1, Together: true})

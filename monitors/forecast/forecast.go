@@ -20,7 +20,7 @@ import (
 
 // Forecast is what the drains will do.
 type Forecast struct {
-	// Nodes are in the order of their drains. Those that are not drained come last.
+	// Nodes are by pool, and in the order of their drains. Those that are not drained come last.
 	Nodes    []Node
 	Blocks   []Block
 	Stranded []Stranded

@@ -65,10 +65,11 @@ func (p *play) addNodes() {
 	}
 	slices.SortStableFunc(all, p.compareTurns)
 	poolOf := drain.PoolFinder(p.t, p.now)
+	inNoPool := drain.InNoPool(p.t, p.now)
 	for _, object := range all {
 		n := p.addNode(object)
 		n.uncollected = p.t.Nodes.Series("", object.Name).At(p.now) == nil
-		p.assign(n, poolOf(object))
+		p.assign(n, poolOf(object), slices.Contains(inNoPool, object))
 		managed := slices.ContainsFunc(managedGroups, func(label string) bool { return object.Labels[label] != "" })
 		if managed && p.t.Plain() && n.skipped == "" {
 			n.spare = p.addNode(copyOf(object))
@@ -121,13 +122,13 @@ func copyOf(object *corev1.Node) *corev1.Node {
 }
 
 // assign puts a node in line. Without the machine-config operator, all are drained one at a time.
-func (p *play) assign(n *node, machines *mcfgv1.MachineConfigPool) {
+func (p *play) assign(n *node, machines *mcfgv1.MachineConfigPool, inNoPool bool) {
 	switch {
 	case p.t.SingleNode:
 		n.skipped = "a single node is not drained"
 	case len(n.Status.Conditions) > 0 && timeline.NodeUnready(n.Node):
 		n.skipped = "it is not ready"
-	case machines == nil && p.t.HasAll(kinds.MachineConfigPool) && drain.Managed(n.Node):
+	case inNoPool:
 		n.skipped = "it is in no pool"
 	case machines == nil:
 		p.enqueue(n, "", 1)

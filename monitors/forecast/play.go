@@ -81,6 +81,7 @@ func (p *play) run() *Forecast {
 		}
 	}
 	p.noteStranded()
+	slices.SortStableFunc(p.found.Nodes, func(a, b Node) int { return cmp.Compare(a.Pool, b.Pool) })
 	for _, n := range p.nodes {
 		if n.skipped != "" {
 			p.found.Nodes = append(p.found.Nodes, n.summary())

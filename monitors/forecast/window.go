@@ -28,6 +28,8 @@ const (
 	newKubelet         = 2 * time.Minute
 	newControlPlane    = 5 * time.Minute
 	operatorsOfRelease = time.Hour
+	// The router may take an hour to stop, and needs about a minute.
+	platformStop = 2 * time.Minute
 	// A pod that took longer than this has become ready again, long after it started.
 	longestStart = 15 * time.Minute
 	// An upgrade that took longer than this was stuck.
@@ -37,6 +39,9 @@ const (
 // timeToLeave is how long after the cordon a pod has gone: it waits for each wave of its PDB before it to be replaced, and then uses all its grace period.
 func (own *pod) timeToLeave(n *node) time.Duration {
 	grace := time.Duration(ptr.Deref(own.Spec.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds)) * time.Second
+	if timeline.Platform(own.Namespace) {
+		grace = min(grace, platformStop)
+	}
 	if len(own.budgets) == 0 {
 		return grace
 	}
@@ -65,7 +70,7 @@ func estimateWindow(t *timeline.Timeline, nodes []Node, pools []*pool, hops int)
 	} else {
 		w = openShiftWindow(t, nodes, pools)
 	}
-	w.say("A drain is given each pod's whole grace period, and the time that its PDB's pods took to start.")
+	w.say("A drain is allowed the whole grace period of each user's pod, and the time that its PDB's pods took to start.")
 	if hops > 1 {
 		w.Length *= time.Duration(hops)
 		w.say("All that is counted once for each of the %d hops.", hops)

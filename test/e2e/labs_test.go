@@ -28,6 +28,7 @@ func TestAPlainCluster(t *testing.T) {
 		aCommandThatUpgradesNothingFails,
 		aCommandUpgradesTheCluster,
 		anImpossibleBudgetIsNamedWhenTheCommandStops,
+		theForecastAgreesWithRealDrains,
 		theCampaignGivesEachPodASeedOfItsOwn,
 		theLabRefusesAClusterThatIsNotMeantForIt,
 	)

@@ -88,7 +88,8 @@ func TestThePageWorksInSpyglassInLightAndDark(t *testing.T) {
 			Attacked                                  bool
 			Images, Lanes, Filtered, Troubled         int
 			RemedyEnds, Height                        int
-			Zoomed, Dragged, Reset, Contrast          float64
+			Zoomed, Dragged, Reset, Contrast, Located float64
+			Failing                                   string
 			Verdict, Cause, Tip, Sections, Background string
 		}
 		if err := json.Unmarshal([]byte(html.UnescapeString(text)), &found); err != nil {
@@ -103,6 +104,8 @@ func TestThePageWorksInSpyglassInLightAndDark(t *testing.T) {
 			"the filters narrow the lanes":            found.Filtered == 10 && found.Troubled == 2,
 			"zooming widens a bar":                    found.Zoomed > 1.9 && found.Zoomed < 2.1 && found.Dragged > 3 && found.Reset == 1,
 			"hovering gives details":                  strings.Contains(found.Tip, "degraded 10:12:00") && strings.Contains(found.Tip, hostileText),
+			"only what fails is marked":               found.Failing != "" && strings.Trim(strings.ReplaceAll(found.Failing, "dns", ""), ",") == "",
+			"a cause leads to its span":               found.Located > 0.6,
 			"text can be read":                        found.Contrast >= 4.5,
 		} {
 			if !holds {
@@ -112,5 +115,15 @@ func TestThePageWorksInSpyglassInLightAndDark(t *testing.T) {
 	}
 	if len(backgrounds) != 2 {
 		t.Errorf("light and dark have the backgrounds %v", backgrounds)
+	}
+}
+
+func TestThePageDrawsTheForecast(t *testing.T) {
+	target := "4.19.14"
+	r := explainPaths(t, &target, nil, "testdata/preflight/pair-pinned-to-one-node.tar.xz")
+	_, chart, _ := strings.Cut(browse(t, string(written(r.WriteHTML))), `<div class="chart forecast"`)
+	chart, _, _ = strings.Cut(chart, "<h2>")
+	if strings.Count(chart, `class="bar drain"`) != 5 || strings.Count(chart, `class="bar refused"`) != 1 || !strings.Contains(chart, "PodUnschedulable: payments/signer") {
+		t.Errorf("the chart is %s", chart)
 	}
 }

@@ -236,15 +236,22 @@ func verifyExplained(t *testing.T, r *report.Report) {
 
 func TestEverySpecFailsAndEveryCauseIsFoundInSomeCase(t *testing.T) {
 	var failing, codes []string
+	var wants []expectation
 	for _, path := range casePaths(t) {
 		s := readStory(t, path)
-		want := s.Want
+		wants = append(wants, s.Want)
 		if s.Dump != nil {
-			want.Causes = slices.Concat(want.Causes, s.Dump.Causes)
+			wants = append(wants, expectation{Causes: s.Dump.Causes})
 		}
+	}
+	for _, c := range slices.Concat(preflightCases, dumpCases) {
+		wants = append(wants, c.want)
+	}
+	// The checks that never fail have to warn.
+	onlyWarn := []string{"changes a version", "keep a ready pod", "alert that matters"}
+	for _, want := range wants {
 		for part, outcome := range want.Checks {
-			// The one check that never fails has to warn.
-			if outcome == check.Fail || (outcome == check.Warn && part == "changes a version") {
+			if outcome == check.Fail || (outcome == check.Warn && slices.Contains(onlyWarn, part)) {
 				failing = append(failing, strings.NewReplacer("dns", "<name>", "kill-cvo", "<kind>").Replace(part))
 			}
 		}

@@ -57,6 +57,9 @@ func TestInputThatIsNotReadIsNoPassIfACheckNeedsIt(t *testing.T) {
 		for path, content := range must(healthy.MustGather()) {
 			files[path[strings.Index(path, "/")+1:]] = content
 		}
+		// A must-gather lacks these, which preflight needs.
+		files["all-pods.yaml"] = whole
+		files["more/pdbs.yaml"] = []byte("apiVersion: v1\nitems: []\nkind: List\n")
 		dir := folderOf(t, files)
 		explained := explainPaths(t, nil, nil, dir)
 		checked := explainPaths(t, new(""), nil, dir)

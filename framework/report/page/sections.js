@@ -9,7 +9,9 @@ function verdict() {
   const counts = Object.keys(marks).filter(outcome => checksWith(outcome).length).map(outcome => `${checksWith(outcome).length} ${outcome}`).join(", ");
   const when = report.snapshot ? `a snapshot of ${report.to.substr(0, 19).replace("T", " ")} UTC, so times are estimates`
     : `${report.from.substr(0, 19).replace("T", " ")} UTC, for ${duration((Date.parse(report.to) - began) / 1000)}`;
-  root.append(el("h1", result(report.verdict), " ", hops), el("p.faint", `State ${report.state} \u00b7 ${counts} \u00b7 ${when}`));
+  const before = report.preflight;
+  const title = before ? ["Preflight", before.cluster, [before.version, ...before.targets].filter(Boolean).join(" \u2192 ")].filter(Boolean).join(" \u00b7 ") : hops;
+  root.append(el("h1", result(report.verdict), " ", title), el("p.faint", `State ${report.state} \u00b7 ${counts} \u00b7 ${when}`));
   if (report.verdict === "inconclusive") {
     const reasons = new Set([...report.missing.slice(-2), ...checksWith("inconclusive").map(check => check.message)]);
     root.append(el("div.cause.inconclusive", el("b", "Evidence is missing, so this is neither a pass nor a failure."), [...reasons].slice(0, 4).map(why => el("p", why))));
@@ -29,11 +31,13 @@ function cause(c, index) {
   return set(el("details.cause." + (failed ? "fail" : "warn"),
     el("summary", c.code + ": " + c.summary, tags.map(tag => el("span.tag", tag))),
     el("div.columns",
-      el("div", part("How it follows", el("ol", c.chain.map(link))), part("Not in the evidence", c.missing ? el("pre", c.missing) : "")),
+      el("div", part("How it follows", el("ol", c.chain.map(link))),
+        report.lanes.length ? set(el("button.locate", "Show on the timeline"), {onclick: () => showSpan(report.spans[index])}) : "",
+        part("Not in the evidence", c.missing ? el("pre", c.missing) : "")),
       el("div", part("What to try, least destructive first", el("ol", c.remedy.split("\n").map(remedy))),
         part("Victims, not causes", c.victims.length ? el("p", named(c.victims)) : ""),
         part("Also affected", c.affected.length ? el("p", named(c.affected)) : ""),
-        part("ClusterVersion said", c.headline ? el("p.faint", c.headline) : "")))), {open: index === 0});
+        part("ClusterVersion said", c.headline ? el("p.faint", c.headline) : "")))), {open: index === 0, id: "cause-" + index});
 }
 
 function timeSpent(hop) {
@@ -71,6 +75,7 @@ function checks() {
 verdict();
 root.append(...report.causes.map(cause));
 if (report.resume) resume();
+if (report.forecast) forecast();
 if (report.lanes.length) timeline();
 if (report.components) components();
 const timed = report.hops.filter(hop => hop.criticalPath.length);

@@ -1,12 +1,17 @@
+// showSpan zooms to a cause's span and shades it. It is set once there is a timeline.
+let showSpan;
+
 function timeline() {
   const whole = Math.max((Date.parse(report.to) - began) / 1000, 1);
   const troubles = ["degraded", "unavailable", "outage", "unready", "refused", "fault", "paused", "unseen"];
   const axis = el("div.track"), tip = set(el("div.tip"), {hidden: true}), selection = set(el("div.selection"), {hidden: true});
   const chart = el("div.chart", el("div.row.axis", el("div.name.faint", "UTC"), axis), selection);
+  const shade = set(el("div.bar.span"), {hidden: true});
+  const shadeRow = el("div.row.shade", el("div"), el("div.track", shade));
   const count = el("span.faint"), groups = new Map(), rows = [], bars = [];
   let start = 0, span = whole;
 
-  const describe = bar => `${bar.kind} ${clock(bar.from, 12)} to ${bar.open ? "the end" : clock(bar.to, 12)} (${duration(bar.to - bar.from)})` + (bar.detail ? "\n" + bar.detail : "");
+  const describe = bar => `${bar.kind} ${clock(bar.from, 12)} to ${bar.open ? "the end" : clock(bar.to, 12)} (${duration(bar.to - bar.from)})` + (bar.failing ? ", which fails a check" : "") + (bar.detail ? "\n" + bar.detail : "");
 
   function showTip(text, x, y) {
     const page = root.getBoundingClientRect();
@@ -18,6 +23,7 @@ function timeline() {
     const track = el("div.track"), row = set(el("div.row", set(el("div.name", lane.name), {title: plain(lane.name)}), track), {tabIndex: 0});
     for (const bar of lane.bars) {
       const element = el("div.bar." + bar.kind, el("i", `${bar.kind} ${duration(bar.to - bar.from)}${bar.open ? " \u25b8" : ""}`));
+      element.classList.toggle("failing", Boolean(bar.failing));
       element.style.setProperty("--from", bar.from);
       element.style.setProperty("--to", bar.to);
       element.onmousemove = event => showTip(lane.name + "\n" + describe(bar), event.clientX, event.clientY);
@@ -92,11 +98,22 @@ function timeline() {
   }
 
   report.lanes.forEach(addLane);
+  chart.append(shadeRow);
+  showSpan = ({from, to}) => {
+    const margin = Math.max((to - from) / 4, 1);
+    shade.style.setProperty("--from", from);
+    shade.style.setProperty("--to", to);
+    shade.hidden = false;
+    shadeRow.style.height = chart.scrollHeight + "px";
+    view(from - margin, to - from + 2 * margin);
+    chart.scrollIntoView({block: "nearest"});
+  };
   const button = (label, onclick) => set(el("button", label), {onclick});
   root.append(el("h2", "Timeline"), el("div.tools",
     search, el("label", onlyTrouble, " only trouble"), button("Zoom in", () => zoom(0.5)), button("Zoom out", () => zoom(2)),
     button("Earlier", () => view(start - span / 2, span)), button("Later", () => view(start + span / 2, span)), button("Reset", () => view(0, whole)), count,
-  ), el("div.legend", [...new Set(bars.map(bar => bar.kind))].map(kind => el("span", el("div.bar." + kind), kind))), chart, tip);
+  ), el("div.legend", [...new Set(bars.map(bar => bar.kind))].map(kind => el("span", el("div.bar." + kind), kind)),
+    bars.some(bar => bar.failing) ? el("span", el("div.bar.failing"), "fails a check") : ""), chart, tip);
   filter();
   view(0, whole);
   window.addEventListener("resize", () => view(start, span));

@@ -30,6 +30,12 @@ function drive(frame) {
   press("Reset");
   found.reset = width() / whole;
 
+  found.failing = all(".track .failing").map(element => element.closest(".row").firstChild.textContent).join();
+  press("Show on the timeline");
+  const [shade, failing] = [".bar.span", ".track .degraded"].map(selector => one(selector).getBoundingClientRect());
+  found.located = shade.left < failing.left + 1 && shade.right > failing.right - 1 ? shade.width / one(".axis .track").clientWidth : 0;
+  press("Reset");
+
   mouse(one(".track .degraded"), "mousemove", 600);
   found.tip = one(".tip:not([hidden])").textContent;
 

@@ -7,4 +7,4 @@ timeline:
 end: 30s
 ended: timeout
 preflight: ""
-dump: {exit: 0, checks: {Disruption budgets: skip}, says: [poddisruptionbudgets were collected only in part]}
+dump: {exit: 3, checks: {Disruption budgets: inconclusive}, says: [poddisruptionbudgets were collected only in part]}
