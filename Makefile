@@ -3,6 +3,9 @@ GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 # With cgo the binary is larger, and needs the C library of the machine that built it.
 export CGO_ENABLED := 0
 
+# The tests, their labs and the compiler trade memory for processor time.
+test e2e scenarios forecasts: export GOGC ?= 400
+
 # The packages whose tests start goroutines. Only these run under the race detector, which needs cgo.
 RACE_PACKAGES := ./disruption ./framework/dump ./framework/recording ./framework/run ./framework/upgrade ./framework/collect ./test/lab/internal/pace
 # How many labs run at once. Each needs about a core and 1 GB.
