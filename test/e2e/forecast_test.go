@@ -59,6 +59,8 @@ func (r *realLayout) forecast() *report.Report {
 type comparison struct {
 	seed             uint64
 	foreseen, actual string
+	// why is the code and the confidence of the forecast's cause for it.
+	why string
 }
 
 // compare fails the test if the forecast says "confirmed" of a drain that ends.
@@ -69,8 +71,10 @@ func (l *standingLab) compare(seed uint64) comparison {
 	c := comparison{seed: seed}
 	for _, node := range foreseen.Forecast.Nodes {
 		ends := r.drain(node.Name)
-		if !node.Drains {
-			c.foreseen = cmp.Or(c.foreseen, node.Name)
+		if !node.Drains && c.foreseen == "" {
+			cause := foreseen.Causes[*node.Cause]
+			c.foreseen = node.Name
+			c.why = cause.Code.Name + " " + string(cause.Confidence)
 		}
 		if !ends {
 			c.actual = cmp.Or(c.actual, node.Name)
