@@ -16,6 +16,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/disruption/internal/workspace"
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
 	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/fault"
 	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/upgrade"
@@ -58,7 +59,7 @@ func Prepare(ctx context.Context, c *cluster.Cluster, o Options) (*Injector, err
 	var needs []cluster.Permission
 	for i, spec := range o.Config.Faults {
 		s := &injection{
-			Spec: spec, in: in, random: rand.New(rand.NewPCG(o.Seed, uint64(i))), fired: newSignal(), begun: newSignal(),
+			Spec: spec, in: in, random: rand.New(rand.NewPCG(o.Seed, fault.Identity(o.Config.Faults, i))), fired: newSignal(), begun: newSignal(),
 			record: recording.Fault{ID: i + 1, Spec: spec.String(), Kind: spec.Kind.Name, Stage: recording.FaultPlanned, Run: run},
 		}
 		s.method = methods[spec.Kind](s)

@@ -48,7 +48,7 @@ func (a *app) addFlags(root *cobra.Command) {
 	flags.StringVar(&a.kubeContext, "context", "", "the kubeconfig context to use")
 	flags.StringVar(&a.configFile, "config", "", "a YAML `file` of budgets and exceptions")
 	flags.StringVar(&a.artifactDir, "artifact-dir", "", "the `folder` for the recording and the reports (default: $ARTIFACT_DIR, else for run and watch a new one under ./artifacts)")
-	flags.StringVarP(&a.output, "output", "o", "text", "text, or json for the report alone")
+	flags.StringVarP(&a.output, "output", "o", "text", "text, json for the report alone, or markdown for a ticket")
 	flags.StringVar(&a.selection.LabelFilter, "label-filter", "", "a Ginkgo label `expression` that selects the checks")
 	flags.StringArrayVar(&a.selection.Focus, "focus", nil, "run only the checks whose names match this `regexp`; repeatable")
 	flags.StringArrayVar(&a.selection.Skip, "skip", nil, "leave out the checks whose names match this `regexp`; repeatable")
@@ -58,9 +58,9 @@ func (a *app) addFlags(root *cobra.Command) {
 
 func (a *app) validate(command string) error {
 	a.artifactDir = cmp.Or(a.artifactDir, os.Getenv("ARTIFACT_DIR"))
-	markdown := a.output == "markdown" && command == "summary"
+	markdown := a.output == "markdown" && slices.Contains([]string{"run", "watch", "preflight", "explain", "summary"}, command)
 	if a.output != "text" && a.output != "json" && !markdown {
-		return fmt.Errorf("-o is text or json, and for summary also markdown, but not %q", a.output)
+		return fmt.Errorf("-o is text or json, and for a report or a summary also markdown, but not %q", a.output)
 	}
 	if a.formats.Intervals && a.artifactDir == "" && command == "explain" {
 		return errors.New("--intervals writes a file, so it needs --artifact-dir")
@@ -129,9 +129,12 @@ func (a *app) publish(r *report.Report, recorded bool) error {
 		paths = append(paths, filepath.Join(a.artifactDir, dump.RecordingName))
 		fmt.Fprintln(a.stderr)
 	}
-	if a.output == "json" {
+	switch a.output {
+	case "json":
 		printErr = r.WriteJSON(a.stdout)
-	} else {
+	case "markdown":
+		printErr = r.WriteMarkdown(a.stdout)
+	default:
 		printErr = r.WriteText(a.stdout, report.TextStyle{Palette: paletteOf(a.stdout), Brief: recorded && saveErr == nil})
 	}
 	// A reader that has gone, such as head or a closed terminal, does not change the verdict.

@@ -70,7 +70,7 @@ func (a *app) explainCommand() *cobra.Command {
 }
 
 // open reads some paths, or with none the cluster. --config replaces a recording's configuration.
-// With the flags for their source, a cluster's alerts are read too.
+// With the flags for the source of alerts, a cluster is looked at as preflight needs.
 func (a *app) open(ctx context.Context, paths []string, alerts *liveFlags) (*run.Evidence, config.Config, error) {
 	settings, err := a.loadConfig(config.Default())
 	if err != nil {
@@ -102,7 +102,10 @@ func (a *app) gather(ctx context.Context, paths []string, sources *collect.Optio
 		if err != nil {
 			return nil, err
 		}
-		return run.Look(ctx, c, sources)
+		if sources != nil {
+			return run.LookBefore(ctx, c, *sources)
+		}
+		return run.Look(ctx, c)
 	}
 	// Reading cannot be cancelled, least of all from a terminal, so a signal leaves it behind.
 	var evidence *run.Evidence

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/upgrade"
 	"github.com/upgradecheck/upgradecheck/test/lab"
 )
@@ -15,6 +17,9 @@ import (
 func (a *app) runOnLab(ctx context.Context, f runFlags) (err error) {
 	if err := a.configureLabRun(&f); err != nil {
 		return err
+	}
+	if f.DryRun {
+		return printLabPlan(f)
 	}
 	l, err := a.startLab(ctx, f.lab)
 	if err != nil {
@@ -40,6 +45,19 @@ func (a *app) runOnLab(ctx context.Context, f runFlags) (err error) {
 		return fmt.Errorf("%w, so the run says nothing of the cluster; try again when the machine has less to do", slow)
 	}
 	return errors.Join(err, a.publishUpgrade(r, f))
+}
+
+// printLabPlan starts no lab, so it has nothing that only a cluster can tell.
+func printLabPlan(f runFlags) error {
+	text := fmt.Sprintf("Cluster:   a lab of its own, with scenario %s and seed %d\n", strings.Join(f.lab.Scenarios, ","), f.Seed)
+	if f.Command != "" {
+		text += "Command:   " + upgrade.RedactCommand(f.Command) + "\n"
+	}
+	for _, hop := range f.Targets {
+		text += fmt.Sprintf("Request:   %s\n", hop)
+	}
+	_, err := fmt.Fprintf(f.Progress, "%sArtifacts: %s\n%sNothing was started: this is a dry run.\n", report.Plain(text), f.ArtifactDir, report.Plain(f.Describe()))
+	return err
 }
 
 func (a *app) configureLabRun(f *runFlags) error {

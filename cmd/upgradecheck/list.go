@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -51,7 +52,10 @@ func (a *app) listChecks() error {
 	}
 	var checks []listedCheck
 	for _, c := range selected.For(anyUpgrade) {
-		checks = append(checks, listedCheck{Name: c.Name, Labels: c.Labels})
+		// The config's own are in both lists.
+		if !slices.ContainsFunc(checks, func(listed listedCheck) bool { return listed.Name == c.Name }) {
+			checks = append(checks, listedCheck{Name: c.Name, Labels: c.Labels})
+		}
 	}
 	return printList(a, checks, func(c listedCheck) []string { return []string{c.Name, strings.Join(c.Labels, ", ")} })
 }

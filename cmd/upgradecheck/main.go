@@ -41,7 +41,8 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error { return a.validate(command.Name()) },
 	}
 	a.addFlags(root)
-	root.AddCommand(a.runCommand(), a.runUpgradeCommand(), a.watchCommand(), a.preflightCommand(), a.explainCommand(), a.labCommand(), a.listCommand(), a.cleanupCommand(), a.summaryCommand(), a.versionCommand())
+	root.AddCommand(a.runCommand(), a.runUpgradeCommand(), a.watchCommand(), a.preflightCommand(), a.explainCommand(), a.campaignCommand())
+	root.AddCommand(a.labCommand(), a.listCommand(), a.cleanupCommand(), a.summaryCommand(), a.versionCommand())
 	completeFlags(root)
 	root.SetArgs(args)
 	root.SetOut(stdout)

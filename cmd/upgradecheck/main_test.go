@@ -51,7 +51,13 @@ func TestBadInputIsRefusedBeforeTheClusterIsTouched(t *testing.T) {
 	write(t, "bad.yaml", "budgets:\n  drain: {fail: soon}\n")
 	write(t, "other.jsonl", `{"time":"2026-01-01T00:00:00Z","type":"ADDED","object":{"apiVersion":"v1","kind":"Secret"}}`)
 	for line, want := range map[string]string{
-		"run":                   "run needs a target",
+		"run":            "run needs a target",
+		"campaign --lab": "needs --runs N",
+		"campaign --runs 2 --to 4.20.1 --setup true":       "both --setup and --teardown",
+		"campaign --runs 2 --lab --setup true":             "cannot be used with --setup",
+		"campaign --runs 2 --lab=nonsense":                 `unknown scenario "nonsense"`,
+		"campaign --runs 2 --lab --fault cut-api@accepted": "needs for=DURATION",
+		"campaign --runs 2 --lab --config bad.yaml":        "bad.yaml:2",
 		"run 4.20.1":            "the target goes in --to",
 		"run --to 4.20":         "is not a version",
 		"run --to-image 4.20.1": "a version goes in --to",
@@ -159,7 +165,7 @@ func TestExplain(t *testing.T) {
 	if code, stdout, _ := invoke(t, "explain r.jsonl --config strict.yaml"); code != 1 || !strings.Contains(stdout, "over the limit of 4m") {
 		t.Errorf("exit %d: %s", code, stdout)
 	}
-	if files, _ := os.ReadDir("out"); len(files) != 3 {
+	if files, _ := os.ReadDir("out"); len(files) != 4 {
 		t.Errorf("$ARTIFACT_DIR holds %v", files)
 	}
 }

@@ -27,6 +27,8 @@ type runFlags struct {
 	lab                      labFlags
 	onLab, yes, force        bool
 	versions, images, faults []string
+	// given is the command and its flags, for playing the run again.
+	given []string
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -37,11 +39,7 @@ func (a *app) runCommand() *cobra.Command {
 		Example: "  upgradecheck run --lab\n  upgradecheck run --lab=budget-impossible --seed 7\n" +
 			"  upgradecheck run --kubeconfig okd.kubeconfig --to 4.20.1\n  upgradecheck run --upgrade-command ./upgrade.sh --expect-version 1.34",
 		RunE: func(command *cobra.Command, args []string) error {
-			f.onLab = command.Flags().Changed("lab")
-			if !command.Flags().Changed("canaries") {
-				f.Canaries = f.onLab || f.CanaryImage != ""
-			}
-			if err := cmp.Or(a.checkRunFlags(command, &f, args), checkCommandFlags(command, f), f.setTargets()); err != nil {
+			if err := a.completeRunFlags(command, &f, args); err != nil {
 				return err
 			}
 			if f.Command != "" {
@@ -50,6 +48,21 @@ func (a *app) runCommand() *cobra.Command {
 			return a.run(command.Context(), f)
 		},
 	}
+	a.addRunFlags(command, &f)
+	return command
+}
+
+func (a *app) completeRunFlags(command *cobra.Command, f *runFlags, args []string) error {
+	f.onLab = command.Flags().Changed("lab")
+	if !command.Flags().Changed("canaries") {
+		f.Canaries = f.onLab || f.CanaryImage != ""
+	}
+	f.given = givenFlags(command)
+	return cmp.Or(a.checkRunFlags(command, f, args), checkCommandFlags(command, *f), f.setTargets())
+}
+
+// addRunFlags adds those that campaign has too.
+func (a *app) addRunFlags(command *cobra.Command, f *runFlags) {
 	flags := command.Flags()
 	flags.StringSliceVar(&f.versions, "to", nil, "the `version` to upgrade to, one of the cluster's available updates; several, with commas, are hops")
 	flags.StringSliceVar(&f.images, "to-image", nil, "the release `image` to upgrade to, by digest; several, with commas, are hops")
@@ -65,7 +78,6 @@ func (a *app) runCommand() *cobra.Command {
 	f.lab.add(command)
 	f.live.add(command)
 	a.addJudgingFlags(command)
-	return command
 }
 
 // addChanges adds the flags that run-upgrade has too.
@@ -194,6 +206,7 @@ func (a *app) publishUpgrade(r *report.Report, f runFlags) error {
 
 // planFaults adds the flags' faults to the config's, and draws the random ones.
 func (f *runFlags) planFaults() error {
+	onlyFromFlags := len(f.Config.Faults) == 0
 	for _, text := range f.faults {
 		spec, err := fault.Parse(text)
 		if err != nil {
@@ -202,7 +215,19 @@ func (f *runFlags) planFaults() error {
 		f.Config.Faults = append(f.Config.Faults, spec)
 	}
 	f.Seed = f.lab.Seed
-	return f.DrawFaults()
+	if err := f.DrawFaults(); err != nil {
+		return err
+	}
+	// The config brings its own faults again, and the seed then has to draw them all.
+	faults := f.faults
+	if onlyFromFlags {
+		faults = nil
+		for _, spec := range f.Config.Faults {
+			faults = append(faults, spec.String())
+		}
+	}
+	f.Rerun = rerunLine(f.given, f.Seed, faults)
+	return nil
 }
 
 func (a *app) confirm(ctx context.Context) error {

@@ -43,6 +43,7 @@ func (a *app) runUpgradeCommand() *cobra.Command {
 		ValidArgs: []string{"all", "platform", "none"}, Args: cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
 		RunE: func(command *cobra.Command, args []string) error {
 			a.strict = true
+			f.given = append(givenFlags(command), args...)
 			f.Canaries = len(args) == 0 || args[0] == "all"
 			if err := cmp.Or(a.logTo(f.logFile), f.setHops(), f.setFaults()); err != nil {
 				return err

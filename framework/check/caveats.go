@@ -1,5 +1,7 @@
 package check
 
+import "slices"
+
 // A caveat changes what the assertions have found, once the body has ended. Its clause is added to the message.
 
 // Undecided says that the evidence ends too soon. A pass or a warning becomes inconclusive.
@@ -36,6 +38,21 @@ func (t *T) Tolerate(clause string) {
 		if r.Outcome.Worse(Warn) {
 			r.Outcome = Warn
 			r.Message += clause
+		}
+	})
+}
+
+// Waive says that every cause of a failure is quarantined. It becomes a warning, unless evidence is missing too.
+func (t *T) Waive(clause string) {
+	t.caveats = append(t.caveats, func(r *Result) {
+		if r.Outcome != Fail {
+			return
+		}
+		r.Outcome = Warn
+		r.Waived = true
+		r.Message += clause
+		if slices.ContainsFunc(t.findings, func(finding Result) bool { return finding.Outcome == Inconclusive }) {
+			r.Outcome = Inconclusive
 		}
 	})
 }

@@ -40,6 +40,8 @@ type Result struct {
 	Symptoms []symptom.Symptom
 	// Awaited is set if more time will decide it. A live run then goes on.
 	Awaited bool
+	// Waived is set if it would fail but for the quarantine.
+	Waived bool
 }
 
 // Failed is the result of a check that fails and names no symptom.
@@ -51,8 +53,10 @@ func Failed(name, message string) Result {
 
 // FailsNow says whether it fails over something that has not ended.
 func (r Result) FailsNow() bool {
-	ongoing := func(s symptom.Symptom) bool { return s.Open && s.Kind != symptom.CheckFails }
-	return r.Outcome == Fail && slices.ContainsFunc(r.Symptoms, ongoing)
+	ongoing := func(s symptom.Symptom) bool {
+		return s.Open && s.Kind != symptom.CheckFails && s.Kind != symptom.CustomCheckFails
+	}
+	return (r.Outcome == Fail || r.Waived) && slices.ContainsFunc(r.Symptoms, ongoing)
 }
 
 const mostLines = 5

@@ -16,6 +16,8 @@ import (
 	"strings"
 	"time"
 
+	promapi "github.com/prometheus/client_golang/api"
+	promv1 "github.com/prometheus/client_golang/api/prometheus/v1"
 	"github.com/prometheus/common/model"
 	authenticationv1 "k8s.io/api/authentication/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -186,19 +188,11 @@ func (r *alertReader) read(ctx context.Context, began time.Time, now func() time
 
 // get follows no redirect, which could take the token elsewhere.
 func (r *alertReader) get(ctx context.Context, call string, values url.Values, result any) (warnings []string, err error) {
-	base, locateErr := r.locate(ctx)
-	token, tokenErr := r.token(ctx)
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, base, nil)
-	if err := cmp.Or(locateErr, tokenErr, err); err != nil {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "/api/v1/"+call+"?"+values.Encode(), nil)
+	if err != nil {
 		return nil, err
 	}
-	maps.Copy(values, request.URL.Query())
-	request.URL.Path = path.Join("/", request.URL.Path, "api/v1", call)
-	request.URL.RawQuery = values.Encode()
-	if token != "" {
-		request.Header.Set("Authorization", "Bearer "+token)
-	}
-	response, err := r.client.RoundTrip(request)
+	response, err := r.RoundTrip(request)
 	if err != nil {
 		return nil, err
 	}
@@ -212,4 +206,37 @@ func (r *alertReader) get(ctx context.Context, call string, values url.Values, r
 		return nil, fmt.Errorf("it answered %s, with %s", response.Status, cmp.Or(answer.Error, "no result of a query"))
 	}
 	return answer.Warnings, json.Unmarshal(answer.Data.Result, result)
+}
+
+// Prometheus is the source of the alerts, for other queries. If there is none, the error says why.
+func Prometheus(ctx context.Context, c *cluster.Cluster, o Options) (promv1.API, error) {
+	r := findAlerts(ctx, c, o, outsideConfig(ctx, c))
+	if r.Absent != "" {
+		return nil, errors.New(r.Absent)
+	}
+	// RoundTrip fills the address in.
+	client, err := promapi.NewClient(promapi.Config{Client: &http.Client{Transport: r, CheckRedirect: refuseRedirect}})
+	return promv1.NewAPI(client), err
+}
+
+func refuseRedirect(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+
+// RoundTrip sends a request that has only a path and a query to the source, with its token.
+func (r *alertReader) RoundTrip(request *http.Request) (*http.Response, error) {
+	base, locateErr := r.locate(request.Context())
+	token, tokenErr := r.token(request.Context())
+	address, err := url.Parse(base)
+	if err := cmp.Or(locateErr, tokenErr, err); err != nil {
+		return nil, err
+	}
+	values := request.URL.Query()
+	maps.Copy(values, address.Query())
+	address.Path = path.Join("/", address.Path, request.URL.Path)
+	address.RawQuery = values.Encode()
+	request = request.Clone(request.Context())
+	request.URL = address
+	if token != "" {
+		request.Header.Set("Authorization", "Bearer "+token)
+	}
+	return r.client.RoundTrip(request)
 }

@@ -32,6 +32,8 @@ type Config struct {
 	Exceptions        []Exception   `json:"exceptions"`
 	Workloads         []Namespace   `json:"workloads,omitempty"`
 	BudgetOwners      []BudgetOwner `json:"budgetOwners,omitempty"`
+	Checks            []Check       `json:"checks,omitempty"`
+	Quarantine        []Waiver      `json:"quarantine,omitempty"`
 	Faults            []fault.Spec  `json:"faults,omitempty"`
 	FaultLead         Duration      `json:"faultLead"`
 }
@@ -127,7 +129,7 @@ func (e Exception) matchesWhole(reason string) bool {
 
 // Expired takes the time from the recording, so that a replay gives the same answer later.
 func (e Exception) Expired(at time.Time) bool {
-	return e.Expires != "" && at.UTC().Format(time.DateOnly) > e.Expires
+	return expired(e.Expires, at)
 }
 
 // Duration is written like "90s" or "1h30m".
@@ -156,6 +158,7 @@ var defaultOperators = sync.OnceValue(func() map[string]Budget { return Default(
 func (c Config) Effective() json.RawMessage {
 	c.DefaultExceptions = false
 	c.Probe = c.Probe.redacted()
+	c.Checks = withoutCommands(c.Checks)
 	text, _ := json.Marshal(c) // no field can fail to encode
 	return text
 }

@@ -32,6 +32,8 @@ func (c Config) With(name string, text []byte) (Config, error) {
 	c.AllowedRestarts = nil
 	// The file must not change what the caller holds.
 	c.Faults = slices.Clip(c.Faults)
+	c.Checks = slices.Clone(c.Checks)
+	c.Quarantine = slices.Clip(c.Quarantine)
 	c.Workloads = slices.Clip(c.Workloads)
 	c.BudgetOwners = slices.Clip(c.BudgetOwners)
 	c.Budgets.Operators = maps.Clone(c.Budgets.Operators)
@@ -74,7 +76,7 @@ func (c Config) With(name string, text []byte) (Config, error) {
 	c.Alerts.Allowed = c.allowList(inherited.Alerts.Allowed, c.Alerts.Allowed)
 	c.AllowedEvents = c.allowList(inherited.AllowedEvents, c.AllowedEvents)
 	c.AllowedRestarts = c.allowList(inherited.AllowedRestarts, c.AllowedRestarts)
-	return c, nil
+	return c, placeChecks(c.Checks, name)
 }
 
 // allowList adds a file's list to the one before, unless the file has one and wants no defaults.
@@ -203,6 +205,9 @@ func decodeList(node *yaml.Node, into reflect.Value, key string) error {
 				return errorAt(item, "%v", err)
 			}
 		}
+		if check, isCheck := value.Addr().Interface().(*Check); isCheck {
+			check.Line = item.Line
+		}
 		into.Set(reflect.Append(into, value))
 	}
 	return nil
@@ -289,10 +294,12 @@ func decodeEntry(node *yaml.Node, into reflect.Value, name string) error {
 	return err
 }
 
-func keysOf(t reflect.Type) []string {
-	keys := make([]string, t.NumField())
-	for i := range keys {
-		keys[i], _, _ = strings.Cut(t.Field(i).Tag.Get("json"), ",")
+// keysOf is indexed as the fields. Those that no file may set come last in their struct.
+func keysOf(t reflect.Type) (keys []string) {
+	for field := range t.Fields() {
+		if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "-" {
+			keys = append(keys, key)
+		}
 	}
 	return keys
 }
@@ -317,8 +324,5 @@ func (e Exception) validate() error {
 	if _, err := regexp.Compile(e.Reason); err != nil {
 		return fmt.Errorf("reason: %w", err)
 	}
-	if _, err := time.Parse(time.DateOnly, e.Expires); err != nil && e.Expires != "" {
-		return fmt.Errorf("expires: %q is not a date like 2027-03-31", e.Expires)
-	}
-	return nil
+	return checkDate(e.Expires)
 }

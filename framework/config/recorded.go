@@ -8,6 +8,7 @@ import (
 // Recorded reads the config in a recording's header.
 func Recorded(text json.RawMessage) (Config, error) {
 	c, err := Default().With("the recording's config", text)
+	c.Checks = withoutCommands(c.Checks)
 	if err != nil || !isOfFirstRelease(text) {
 		return c, err
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/upgradecheck/upgradecheck/framework/check"
+	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose/advice"
 	"github.com/upgradecheck/upgradecheck/framework/measure"
 	"github.com/upgradecheck/upgradecheck/framework/panics"
@@ -20,13 +21,22 @@ type Diagnosis struct {
 	Causes []Cause
 	// OfResult has, for each result, the indexes of its causes.
 	OfResult [][]int
+	// Failures has, for each result, what its failed assertions led to, before any of that was merged.
+	Failures [][]Failure
+}
+
+// Failure is one finding behind a failed assertion.
+type Failure struct {
+	// Code is that of the report's entry that the finding became part of.
+	Code    Code
+	Subject ref.Object
 }
 
 // Explain diagnoses the symptoms of some results together, since one cause usually fails several checks.
 func (w *Walker) Explain(upgrades []*measure.Upgrade, results []check.Result) Diagnosis {
 	d := w.newDiagnosis(upgrades)
 	ofResult := d.addResults(results)
-	diagnosis := Diagnosis{Causes: []Cause{}, OfResult: make([][]int, len(results))}
+	diagnosis := Diagnosis{Causes: []Cause{}, OfResult: make([][]int, len(results)), Failures: d.failures}
 	index := map[*entry]int{}
 	for i, e := range d.entries {
 		diagnosis.Causes = append(diagnosis.Causes, e.cause())
@@ -50,6 +60,8 @@ type diagnosis struct {
 	// explained keeps a symptom that several checks report from being walked again.
 	explained map[symptom.Symptom][]Cause
 	cache     map[cacheKey]any
+	// failures is indexed as the results.
+	failures [][]Failure
 }
 
 func (w *Walker) newDiagnosis(upgrades []*measure.Upgrade) *diagnosis {
@@ -61,6 +73,7 @@ func (d *diagnosis) last() *measure.Upgrade { return d.upgrades[len(d.upgrades)-
 // addResults returns the entries of each result.
 func (d *diagnosis) addResults(results []check.Result) []orderedSet[*entry] {
 	ofResult := make([]orderedSet[*entry], len(results))
+	d.failures = make([][]Failure, len(results))
 	explainAll := func(accompanying bool, add func(Cause) *entry) {
 		for i, result := range results {
 			for _, s := range result.Symptoms {
@@ -69,9 +82,13 @@ func (d *diagnosis) addResults(results []check.Result) []orderedSet[*entry] {
 				}
 				for _, cause := range d.explain(s) {
 					cause.accompanies = accompanying
-					cause.failed = result.Outcome == check.Fail && !s.OnlyWarns
+					cause.failed = result.Outcome == check.Fail && !s.OnlyWarns && !d.isQuarantined(result, cause)
 					cause.blocks = d.last().Plan == nil && blocks(s, cause)
-					ofResult[i].add(add(cause))
+					e := add(cause)
+					ofResult[i].add(e)
+					if !s.OnlyWarns {
+						d.failures[i] = append(d.failures[i], failureIn(e, cause))
+					}
 				}
 			}
 		}
@@ -82,6 +99,20 @@ func (d *diagnosis) addResults(results []check.Result) []orderedSet[*entry] {
 	explainAll(true, d.addAccompanying)
 	slices.SortStableFunc(d.entries, compareEntries)
 	return ofResult
+}
+
+// isQuarantined keeps a known cause from coming before a new one that fails the same check.
+func (d *diagnosis) isQuarantined(result check.Result, cause Cause) bool {
+	waivers := d.last().Config.WaiversAt(d.last().Timeline.End)
+	return slices.ContainsFunc(waivers, func(w config.Waiver) bool { return w.Matches(result.Name, cause.Code.Name, cause.Subject) })
+}
+
+// failureIn takes a side effect for the cause that it was put down to.
+func failureIn(e *entry, cause Cause) Failure {
+	if e.Code != cause.Code {
+		return Failure{e.Code, e.Subject}
+	}
+	return Failure{cause.Code, cause.Subject}
 }
 
 // blocks tells what the upgrade waits for from what it only suffers.

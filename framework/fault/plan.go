@@ -2,6 +2,8 @@ package fault
 
 import (
 	"errors"
+	"fmt"
+	"hash/fnv"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -130,4 +132,24 @@ func (d *draws) trigger(kind *Kind) Trigger {
 		trigger.Phase = "accepted"
 	}
 	return trigger
+}
+
+// Identity draws the victims of one fault of a plan, together with the seed. It does not change when other faults
+// are left out, or when this one is made shorter. So a plan can be cut down, and still hit the same victims.
+func Identity(plan []Spec, index int) uint64 {
+	essence := func(s Spec) Spec {
+		s.For = 0
+		s.Count = 0
+		return s
+	}
+	own := essence(plan[index])
+	twins := 0
+	for _, earlier := range plan[:index] {
+		if essence(earlier) == own {
+			twins++
+		}
+	}
+	hash := fnv.New64a()
+	fmt.Fprint(hash, own, twins)
+	return hash.Sum64()
 }

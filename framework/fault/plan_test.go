@@ -66,3 +66,25 @@ func TestASeedDrawsWhatTheFirstReleaseDrew(t *testing.T) {
 		}
 	}
 }
+
+func TestAFaultsVictimsDependNeitherOnItsPlaceNorOnItsLength(t *testing.T) {
+	identityOfLast := func(texts ...string) uint64 {
+		var specs []fault.Spec
+		for _, text := range texts {
+			spec, err := fault.Parse(text)
+			if err != nil {
+				t.Fatal(err)
+			}
+			specs = append(specs, spec)
+		}
+		return fault.Identity(specs, len(specs)-1)
+	}
+	const cut = "cut-api@drain,for=8s,target=node"
+	alone := identityOfLast(cut)
+	if identityOfLast("kill-cvo@request", cut) != alone || identityOfLast("cut-api@drain,for=2s,target=node") != alone {
+		t.Error("cutting a plan down changes a fault's victims")
+	}
+	if identityOfLast(cut, cut) == alone || identityOfLast("cut-api@accepted,for=8s,target=node") == alone {
+		t.Error("two faults of a plan have to have the same victims")
+	}
+}

@@ -32,6 +32,7 @@ var Upgrade = check.List{
 	commandSucceeds,
 	versionIsReached,
 	check.Each(recoversFromFaults),
+	check.Each(customChecks),
 }
 
 // Preflight has the checks of a cluster that is about to be upgraded.
@@ -50,6 +51,7 @@ var Preflight = check.List{
 	kubeSystemIsHealthy,
 	noAlertStandsInTheWay,
 	workloadsOutliveDrains,
+	check.Each(customChecks),
 }
 
 func eachOperator(u *check.Upgrade) (checks []check.Check) {

@@ -15,6 +15,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/monitors/drain"
 	"github.com/upgradecheck/upgradecheck/monitors/noise"
 	"github.com/upgradecheck/upgradecheck/monitors/operators"
+	"github.com/upgradecheck/upgradecheck/monitors/outcomes"
 )
 
 // Upgrade is every measurement of one hop.
@@ -115,4 +116,9 @@ func (u *Upgrade) Operator(name string) operators.Operator {
 		}
 	}
 	return operators.Operator{}
+}
+
+// Custom measures one of the user's own checks.
+func (u *Upgrade) Custom(c config.Check) outcomes.Measurement {
+	return outcomes.Measure(u.Timeline, c, u.Window)
 }

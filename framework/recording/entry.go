@@ -32,6 +32,7 @@ const (
 	TypeCanaries  Type = "CANARIES"
 	TypeCommand   Type = "COMMAND"
 	TypeServers   Type = "SERVERS"
+	TypeOutcome   Type = "OUTCOME"
 	// TypeResume carries the Gap since the recording last stopped, and may follow an end line.
 	TypeResume Type = "RESUME"
 	TypeEnd    Type = "END"
@@ -54,6 +55,7 @@ type Entry struct {
 	Alerts    *Alerts      `json:"alerts,omitempty"`
 	Canaries  *Canaries    `json:"canaries,omitempty"`
 	Command   *Command     `json:"command,omitempty"`
+	Outcome   *Outcome     `json:"outcome,omitempty"`
 	// Servers are the versions that the API servers gave just now.
 	Servers []string `json:"servers,omitempty"`
 	End     *End     `json:"end,omitempty"`
@@ -84,6 +86,8 @@ type Header struct {
 	// UpgradeCommand, redacted, is set for a run that leaves the upgrade to one.
 	UpgradeCommand string `json:"upgradeCommand,omitempty"`
 	ExpectVersion  string `json:"expectVersion,omitempty"`
+	// Rerun, redacted, is the command line that plays the run again. It is only ever printed.
+	Rerun string `json:"rerun,omitempty"`
 	// SkewSeconds is how far the cluster's clock was ahead of the runner's. If it is set, all times are the cluster's.
 	SkewSeconds float64 `json:"skewSeconds,omitempty"`
 	// Snapshot is set for a recording of one moment, made from a dump or from one look at a cluster.

@@ -11,7 +11,7 @@ import (
 
 // laneKinds has the kind of object that the lanes of each group are about.
 var laneKinds = map[string]string{
-	requestLanes: "ClusterVersion", backendLanes: "Backend", operatorLanes: "ClusterOperator", poolLanes: "MachineConfigPool", nodeLanes: "Node",
+	requestLanes: "ClusterVersion", checkLanes: "Check", backendLanes: "Backend", operatorLanes: "ClusterOperator", poolLanes: "MachineConfigPool", nodeLanes: "Node",
 }
 
 func (l *lane) object() ref.Object {

@@ -36,6 +36,7 @@ func (r *Report) Save(dir string, formats Formats) (paths []string, err error) {
 		err = errors.Join(err, replace(filepath.Join(dir, name), write))
 	}
 	save("upgrade-summary.html", r.WriteHTML)
+	save("upgrade-summary.md", r.WriteMarkdown)
 	save("junit_upgrade.xml", func(w io.Writer) error { return r.WriteJUnit(w, formats) })
 	save(JSONName, r.WriteJSON)
 	if formats.Intervals {

@@ -131,6 +131,10 @@ func (p *Preflight) text() string {
 	if p == nil {
 		return ""
 	}
+	return p.title() + ". Looked at " + cmp.Or(words.List(p.LookedAt), "nothing") + ".\n"
+}
+
+func (p *Preflight) title() string {
 	text := "Preflight of " + cmp.Or(p.Cluster, "a dump")
 	if p.Version != "" {
 		text += ", on " + p.Version
@@ -138,7 +142,7 @@ func (p *Preflight) text() string {
 	if len(p.Targets) > 0 {
 		text += ", for " + strings.Join(p.Targets, " and then ")
 	}
-	return text + ". Looked at " + cmp.Or(words.List(p.LookedAt), "nothing") + ".\n"
+	return text
 }
 
 // mostRows is how many nodes the table shows.

@@ -9,18 +9,21 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
+	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/measure"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/internal/words"
 	"github.com/upgradecheck/upgradecheck/monitors/availability"
 	"github.com/upgradecheck/upgradecheck/monitors/operators"
+	"github.com/upgradecheck/upgradecheck/monitors/outcomes"
 )
 
 // The groups of lanes, in the order in which they are shown.
 const (
 	requestLanes   = "Request"
 	faultLanes     = "Faults"
+	checkLanes     = "Your checks"
 	backendLanes   = "Backends"
 	operatorLanes  = "Operators"
 	componentLanes = "Components"
@@ -81,6 +84,7 @@ func lanes(t *timeline.Timeline, upgrades []*measure.Upgrade) []*lane {
 		s.machines(u)
 		s.faults(u)
 	}
+	s.customChecks(t, upgrades[0].Config.Checks)
 	watched := kinds.ClusterOperator
 	unseen := "changes to operators were not seen as they happened"
 	if t.Plain() {
@@ -100,7 +104,7 @@ func lanes(t *timeline.Timeline, upgrades []*measure.Upgrade) []*lane {
 			s.add(l, bar{kind: "outage", detail: detail}, outage.Span)
 		}
 	}
-	order := []string{requestLanes, faultLanes, backendLanes, operatorLanes, componentLanes, poolLanes, nodeLanes}
+	order := []string{requestLanes, faultLanes, checkLanes, backendLanes, operatorLanes, componentLanes, poolLanes, nodeLanes}
 	slices.SortStableFunc(s.lanes, func(a, b *lane) int {
 		return cmp.Or(slices.Index(order, a.group)-slices.Index(order, b.group), a.begins(t.End).Compare(b.begins(t.End)))
 	})
@@ -214,6 +218,22 @@ func (s *laneSet) faults(u *measure.Upgrade) {
 		}
 		if len(f.Impacts) == 0 {
 			s.add(l, bar{kind: "fault", detail: cmp.Or(f.Unproven(), f.Proof), reason: f.Kind}, timeline.Span{From: f.From, To: timeline.Latest(f.From, f.To)})
+		}
+	}
+}
+
+func (s *laneSet) customChecks(t *timeline.Timeline, checks []config.Check) {
+	for _, own := range checks {
+		m := outcomes.Measure(t, own, s.whole)
+		if !m.Recorded {
+			continue
+		}
+		l := s.lane(checkLanes, own.Name)
+		for _, lapse := range m.Failed {
+			s.add(l, bar{kind: "false", detail: words.Excerpt(lapse.Outcome.Why)}, lapse.Span)
+		}
+		for _, lapse := range m.Unseen {
+			s.add(l, bar{kind: "unseen", detail: words.Excerpt(lapse.Outcome.Why)}, lapse.Span)
 		}
 	}
 }

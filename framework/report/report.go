@@ -44,7 +44,13 @@ type Report struct {
 	Causes     []diagnose.Cause `json:"causes"`
 	Disruption []Disruption     `json:"disruption"`
 	Faults     []Fault          `json:"faults"`
-	Missing    []string         `json:"missing"`
+	Quarantine []Waiver         `json:"quarantine,omitempty"`
+	// Rerun is the command line that plays the run again.
+	Rerun   string   `json:"rerun,omitempty"`
+	Missing []string `json:"missing"`
+
+	// Dir is the folder that it was read from, for a summary.
+	Dir string `json:"-"`
 
 	lanes []*lane
 }
@@ -55,6 +61,8 @@ type Check struct {
 	Result  check.Outcome `json:"result"`
 	Message string        `json:"message"`
 	Seconds float64       `json:"seconds"`
+	// Waived is set if it would fail but for the quarantine.
+	Waived bool `json:"waived,omitempty"`
 	// Causes are indexes into the report's causes.
 	Causes []int `json:"causes,omitempty"`
 }
@@ -71,6 +79,10 @@ func Build(upgrades []*measure.Upgrade, results []check.Result) *Report {
 	for i, result := range results {
 		r.addCheck(result, diagnosis.OfResult[i])
 	}
+	r.addQuarantine(upgrades[0], results, diagnosis.Failures)
+	if t.Header != nil {
+		r.Rerun = words.Inert(t.Header.Rerun)
+	}
 	allSkipped := !slices.ContainsFunc(r.Checks, func(c Check) bool { return c.Result != check.Skip })
 	if r.Snapshot && allSkipped && upgrades[0].Plan != nil {
 		r.Lack("nothing that a preflight check reads was collected")
@@ -85,7 +97,7 @@ func Build(upgrades []*measure.Upgrade, results []check.Result) *Report {
 }
 
 func (r *Report) addCheck(result check.Result, causes []int) {
-	entry := Check{Name: words.Excerpt(result.Name), Result: result.Outcome, Message: words.Inert(result.Message), Seconds: seconds(result.Took), Causes: causes}
+	entry := Check{Name: words.Excerpt(result.Name), Result: result.Outcome, Message: words.Inert(result.Message), Seconds: seconds(result.Took), Waived: result.Waived, Causes: causes}
 	if r.Snapshot && result.Took > 0 {
 		entry.Message += " (times are estimates)"
 	}

@@ -45,18 +45,33 @@ func (r *Report) WriteText(w io.Writer, style TextStyle) error {
 	if len(r.Missing) > 0 {
 		parts = append(parts, words.Plain("Missing: "+r.missingSummary(style)+"\n"))
 	}
-	var counts []string
-	for _, outcome := range outcomes {
-		if n := len(r.checksWith(outcome)); n > 0 {
-			counts = append(counts, fmt.Sprintf("%d %s", n, outcome))
-		}
+	if notes := r.quarantineNotes(); len(notes) > 0 {
+		parts = append(parts, strings.Join(notes, "\n")+"\n")
 	}
-	parts = append(parts, fmt.Sprintf("%s: %s; state %s\n", style.Palette.outcome(r.Verdict, strings.ToUpper(string(r.Verdict))), strings.Join(counts, ", "), r.State))
+	if r.Verdict == check.Fail && r.Rerun != "" {
+		parts = append(parts, "Play it again: "+r.Rerun+"\n")
+	}
+	parts = append(parts, fmt.Sprintf("%s: %s; state %s\n", style.Palette.outcome(r.Verdict, strings.ToUpper(string(r.Verdict))), r.counts(), r.State))
 	_, err := io.WriteString(w, strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n"))
 	return err
 }
 
-var outcomes = []check.Outcome{check.Fail, check.Inconclusive, check.Warn, check.Pass, check.Skip}
+var worstFirst = []check.Outcome{check.Fail, check.Inconclusive, check.Warn, check.Pass, check.Skip}
+
+func (r *Report) counts() string {
+	var counts []string
+	for _, outcome := range worstFirst {
+		if n := len(r.checksWith(outcome)); n > 0 {
+			counts = append(counts, fmt.Sprintf("%d %s", n, outcome))
+		}
+	}
+	return strings.Join(counts, ", ")
+}
+
+// unpassed has the worst first.
+func (r *Report) unpassed() []Check {
+	return slices.Concat(r.checksWith(check.Fail), r.checksWith(check.Inconclusive), r.checksWith(check.Warn))
+}
 
 func (r *Report) checksWith(outcome check.Outcome) []Check {
 	return slices.DeleteFunc(slices.Clone(r.Checks), func(c Check) bool { return c.Result != outcome })
@@ -101,7 +116,7 @@ func (r *Report) figures() string {
 }
 
 func (r *Report) checksText(style TextStyle) string {
-	checks := slices.Concat(r.checksWith(check.Fail), r.checksWith(check.Inconclusive), r.checksWith(check.Warn))
+	checks := r.unpassed()
 	shown := 16
 	if style.Brief {
 		shown = 3

@@ -14,6 +14,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
 	"github.com/upgradecheck/upgradecheck/framework/collect"
 	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/custom"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
 	"github.com/upgradecheck/upgradecheck/framework/dump"
 	"github.com/upgradecheck/upgradecheck/framework/kinds"
@@ -59,8 +60,24 @@ func Load(paths []string, stdin io.Reader) (*Evidence, error) {
 	return e, nil
 }
 
-// Look reads a cluster once, and writes nothing to it. With sources, it also reads the alerts that fire.
-func Look(ctx context.Context, c *cluster.Cluster, sources *collect.Options) (*Evidence, error) {
+// Look reads a cluster once, and writes nothing to it.
+func Look(ctx context.Context, c *cluster.Cluster) (*Evidence, error) {
+	return look(ctx, c, func(*recording.Header, *recording.Writer) {})
+}
+
+// LookBefore is Look for preflight. It also reads the alerts that fire, and evaluates the config's checks for before an upgrade.
+func LookBefore(ctx context.Context, c *cluster.Cluster, o collect.Options) (*Evidence, error) {
+	checks, err := custom.Prepare(ctx, c, o, config.Before)
+	if err != nil {
+		return nil, err
+	}
+	return look(ctx, c, func(header *recording.Header, out *recording.Writer) {
+		header.Alerts = collect.AlertsNow(ctx, c, o, out)
+		checks.Evaluate(ctx, config.Before, out)
+	})
+}
+
+func look(ctx context.Context, c *cluster.Cluster, recordMore func(*recording.Header, *recording.Writer)) (*Evidence, error) {
 	if err := c.Require(ctx, c.ToRead("list")...); err != nil {
 		return nil, err
 	}
@@ -75,8 +92,9 @@ func Look(ctx context.Context, c *cluster.Cluster, sources *collect.Options) (*E
 		collect.Servers(ctx, c, out)
 		collect.DeprecatedAPIs(ctx, c, out)
 	}
-	if sources != nil {
-		header.Alerts = collect.AlertsNow(ctx, c, *sources, out)
+	recordMore(header, out)
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
 	entries, _, _ := out.Unread() // nothing is written, so nothing can fail
 	e := snapshot(entries)

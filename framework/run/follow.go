@@ -10,6 +10,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
 	"github.com/upgradecheck/upgradecheck/framework/measure"
 	"github.com/upgradecheck/upgradecheck/framework/panics"
+	"github.com/upgradecheck/upgradecheck/framework/quarantine"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/internal/words"
@@ -78,11 +79,16 @@ func (s *session) round(ctx context.Context) recording.EndReason {
 	awaited := slices.ContainsFunc(selected, func(r check.Result) bool { return r.Awaited })
 	failed := slices.ContainsFunc(selected, func(r check.Result) bool { return r.Outcome == check.Fail })
 	reason := s.reasonToEnd(u, injecting || awaited)
-	if reason == "" && s.FailFast && failed {
+	if reason == "" && s.FailFast && failed && s.failsDespiteQuarantine(u) {
 		s.narrator.say(s.timeline.End, "ending at the first failed check (--fail-fast)")
 		return recording.EndFailFast
 	}
 	return reason
+}
+
+func (s *session) failsDespiteQuarantine(u *measure.Upgrade) bool {
+	results := check.RunAll(quarantine.Apply([]*measure.Upgrade{u}, s.selected), u)
+	return slices.ContainsFunc(results, func(r check.Result) bool { return r.Outcome == check.Fail })
 }
 
 // awaitTriggers fills a pause. Looking for a fault's moment is much cheaper than judging, so it is done more often.

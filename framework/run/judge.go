@@ -7,6 +7,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/diagnose/rules"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
 	"github.com/upgradecheck/upgradecheck/framework/measure"
+	"github.com/upgradecheck/upgradecheck/framework/quarantine"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/specs"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
@@ -35,7 +36,7 @@ func judge(upgrades []*measure.Upgrade, all check.Source, selection check.Select
 	if err != nil {
 		return nil, err
 	}
-	return report.Build(upgrades, specs.Run(upgrades, selected)), nil
+	return report.Build(upgrades, specs.Run(upgrades, quarantine.Apply(upgrades, selected))), nil
 }
 
 // Causes diagnoses the last hop of a recording with every check and no Ginkgo. It tells which logs to read before the specs run.

@@ -1,12 +1,14 @@
 package run
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/kinds"
+	"github.com/upgradecheck/upgradecheck/framework/quarantine"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/internal/words"
@@ -28,7 +30,7 @@ func CheckNames(t *timeline.Timeline, c config.Config) error {
 		return err
 	}
 
-	if err := checkNamespaces(t, c.Workloads); err != nil {
+	if err := cmp.Or(checkNamespaces(t, c.Workloads), quarantine.CheckCodes(c.Quarantine)); err != nil {
 		return err
 	}
 

@@ -11,8 +11,11 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
 	"github.com/upgradecheck/upgradecheck/framework/collect"
+	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/custom"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
 	"github.com/upgradecheck/upgradecheck/framework/measure"
+	"github.com/upgradecheck/upgradecheck/framework/quarantine"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/upgrade"
@@ -25,7 +28,10 @@ type plan struct {
 	driver    driver
 	faults    *disruption.Injector
 	canaries  *canary.Canaries
+	checks    custom.Checks
 	preflight *report.Report
+	// outcomes are the last of each check from before the upgrade.
+	outcomes []recording.Outcome
 }
 
 func prepare(ctx context.Context, c *cluster.Cluster, o UpgradeOptions) (p *plan, err error) {
@@ -58,7 +64,16 @@ func prepare(ctx context.Context, c *cluster.Cluster, o UpgradeOptions) (p *plan
 			return nil, err
 		}
 	}
-	before, err := Look(ctx, c, nil)
+	p.checks, err = custom.Prepare(ctx, c, o.Options.Options, config.Before, config.Always, config.After)
+	if err != nil {
+		return nil, err
+	}
+	before, err := look(ctx, c, func(_ *recording.Header, out *recording.Writer) {
+		// A user's command may change the cluster.
+		if !o.DryRun {
+			p.checks.Evaluate(ctx, config.Before, out)
+		}
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +84,13 @@ func prepare(ctx context.Context, c *cluster.Cluster, o UpgradeOptions) (p *plan
 		return nil, err
 	}
 	u := measure.Planned(before.Timeline, o.Config, planned)
-	p.preflight = report.Build([]*measure.Upgrade{u}, check.RunAll(invariant.Preflight, u))
+	upgrades := []*measure.Upgrade{u}
+	p.preflight = report.Build(upgrades, check.RunAll(quarantine.Apply(upgrades, invariant.Preflight), u))
+	for _, own := range o.Config.Checks {
+		if all := before.Outcomes[own.Name]; len(all) > 0 {
+			p.outcomes = append(p.outcomes, all[len(all)-1])
+		}
+	}
 	return p, nil
 }
 
@@ -83,7 +104,7 @@ func versionsOf(first string, later []upgrade.Target) []string {
 }
 
 func (p *plan) header() *recording.Header {
-	header := &recording.Header{Command: "run", UpgradeCommand: upgrade.RedactCommand(p.Command), ExpectVersion: p.ExpectVersion}
+	header := &recording.Header{Command: "run", UpgradeCommand: upgrade.RedactCommand(p.Command), ExpectVersion: p.ExpectVersion, Rerun: p.Rerun}
 	for _, target := range p.Targets {
 		header.Targets = append(header.Targets, target.String())
 	}
@@ -100,18 +121,26 @@ func (p *plan) print(c *cluster.Cluster) {
 	for _, cause := range p.preflight.Causes {
 		text += "  " + cause.FirstLine() + "\n"
 	}
-	if p.Canaries {
+	fmt.Fprint(p.Progress, report.Plain(text+p.Describe()))
+}
+
+// Describe words the part of the plan that does not depend on the cluster.
+func (o UpgradeOptions) Describe() (text string) {
+	for _, own := range o.Config.Checks {
+		text += fmt.Sprintf("Check:     %s (%s)\n", own.Name, own.When)
+	}
+	if o.Canaries {
 		text += "Canaries:  a Deployment with a PDB, a DaemonSet, a StatefulSet, a ConfigMap and a Secret, in a namespace that is removed afterwards\n"
 	}
-	if len(p.Config.Faults) > 0 {
+	if len(o.Config.Faults) > 0 {
 		text += "Faults:   "
-		for _, spec := range p.Config.Faults {
+		for _, spec := range o.Config.Faults {
 			text += words.Command(" --fault %s", spec.String())
 		}
-		text += fmt.Sprintf(" --seed %d\n", p.Seed)
+		text += fmt.Sprintf(" --seed %d\n", o.Seed)
 	}
-	if p.DryRun {
-		text += fmt.Sprintf("Config:    %s\n", p.Config.Effective())
+	if o.DryRun {
+		text += fmt.Sprintf("Config:    %s\n", o.Config.Effective())
 	}
-	fmt.Fprint(p.Progress, report.Plain(text))
+	return text
 }

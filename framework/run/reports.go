@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/upgradecheck/upgradecheck/framework/campaign"
 	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/dump"
 	"github.com/upgradecheck/upgradecheck/framework/report"
@@ -38,6 +39,7 @@ func Reports(roots []string) (reports []*report.Report, unread []string, err err
 			if r, err := reportOf(dir); err != nil {
 				unread = append(unread, fmt.Sprintf("%s: %v", dir, err))
 			} else {
+				r.Dir = dir
 				reports = append(reports, r)
 			}
 		}
@@ -56,6 +58,9 @@ func artifactFolders(root string) (dirs []string, err error) {
 		return nil, nil
 	}
 	err = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && campaign.IsAside(filepath.Join(root, name)) && name != "." {
+			return fs.SkipDir
+		}
 		if err == nil && (entry.Name() == report.JSONName || entry.Name() == dump.RecordingName) {
 			dirs = append(dirs, filepath.Join(root, path.Dir(name)))
 		}

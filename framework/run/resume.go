@@ -17,6 +17,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
 	"github.com/upgradecheck/upgradecheck/framework/collect"
 	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/custom"
 	"github.com/upgradecheck/upgradecheck/framework/dump"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
@@ -87,6 +88,10 @@ func (s *Stopped) start(ctx context.Context, c *cluster.Cluster, o Options) (*se
 	if err != nil {
 		return nil, err
 	}
+	checks, err := custom.Prepare(ctx, c, o.Options, config.Always, config.After)
+	if err != nil {
+		return nil, err
+	}
 	if err := recording.Read(s.file.Name(), io.NewSectionReader(s.file, 0, math.MaxInt64), collector.Recall); err != nil {
 		return nil, err
 	}
@@ -106,6 +111,7 @@ func (s *Stopped) start(ctx context.Context, c *cluster.Cluster, o Options) (*se
 	if err := session.record(ctx, collector); err != nil {
 		return nil, err
 	}
+	session.startChecks(ctx, checks)
 	gap.To = session.out.Now()
 	gap.Open = false
 	session.out.Append(recording.Entry{Type: recording.TypeGap, Gap: &gap})

@@ -11,6 +11,8 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
 	"github.com/upgradecheck/upgradecheck/framework/collect"
+	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/custom"
 	"github.com/upgradecheck/upgradecheck/framework/fault"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/upgrade"
@@ -47,6 +49,8 @@ type UpgradeOptions struct {
 	Canaries               bool
 	// FaultImage and CanaryImage, if set, are those of the pods.
 	FaultImage, CanaryImage string
+	// Rerun, redacted, is the command line that plays the run again.
+	Rerun string
 	// Confirm, if set, is asked before the cluster is changed.
 	Confirm func(context.Context) error
 }
@@ -82,6 +86,10 @@ func Upgrade(ctx context.Context, c *cluster.Cluster, o UpgradeOptions) (Result,
 		return Result{}, err
 	}
 	s.recordFindings(p.preflight)
+	for _, outcome := range p.outcomes {
+		s.out.Append(recording.Entry{Type: recording.TypeOutcome, Outcome: &outcome})
+	}
+	s.startChecks(ctx, p.checks)
 	s.faults = p.faults
 	s.canaries = p.canaries
 	cleaning, cancel := graced(ctx, signalGrace)
@@ -104,10 +112,16 @@ func Watch(ctx context.Context, c *cluster.Cluster, o Options) (Result, error) {
 		fmt.Fprintln(o.Progress, "The config's faults are left out, since watch never writes to the cluster.")
 		o.Config.Faults = nil
 	}
+	checks, err := custom.Prepare(ctx, c, o.Options, config.Before, config.Always, config.After)
+	if err != nil {
+		return Result{}, err
+	}
 	s, err := startSession(ctx, c, o, &recording.Header{Command: "watch"})
 	if err != nil {
 		return Result{}, err
 	}
+	s.startChecks(ctx, checks)
+	checks.Evaluate(ctx, config.Before, s.out)
 	s.recordServers(ctx)
 	return s.finish(ctx, recording.End{Reason: s.follow(ctx)})
 }

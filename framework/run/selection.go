@@ -72,5 +72,8 @@ func selectForCluster(t *timeline.Timeline, o Options) (check.Source, error) {
 	for _, spec := range o.Config.Faults {
 		names.Faults = append(names.Faults, spec.Kind.Name)
 	}
+	for _, own := range o.Config.Checks {
+		names.Custom = append(names.Custom, own.Name)
+	}
 	return Select(invariant.Upgrade, o.Selection, invariant.AnyUpgrade(names))
 }

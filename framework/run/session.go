@@ -16,6 +16,8 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
 	"github.com/upgradecheck/upgradecheck/framework/collect"
+	"github.com/upgradecheck/upgradecheck/framework/config"
+	"github.com/upgradecheck/upgradecheck/framework/custom"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
 	"github.com/upgradecheck/upgradecheck/framework/measure"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
@@ -42,6 +44,8 @@ type session struct {
 	narrator       narrator
 	faults         *disruption.Injector
 	canaries       *canary.Canaries
+	checks         custom.Checks
+	stopChecks     func()
 	// timeout is nil if there is none.
 	timeout <-chan time.Time
 	// drives is set when the upgrade is ours, and hopsLeft is how many follow the one under way.
@@ -117,6 +121,21 @@ func (s *session) record(ctx context.Context, collector *collect.Collector) (err
 	s.say("recording %s to %s", s.cluster.Server, s.file.Name())
 	s.warnOfBlindSpots()
 	return nil
+}
+
+func (s *session) startChecks(ctx context.Context, checks custom.Checks) {
+	s.checks = checks
+	s.stopChecks = checks.Start(ctx, s.out)
+}
+
+// endChecks evaluates those for after the upgrade, if that has finished.
+func (s *session) endChecks(ctx context.Context, reason recording.EndReason) {
+	hasAfter := slices.ContainsFunc(s.Config.Checks, func(own config.Check) bool { return own.When == config.After })
+	if hasAfter && reason == recording.EndFinished && !s.current().Finished.IsZero() {
+		s.say("evaluating the config's checks for after the upgrade")
+		s.checks.Evaluate(ctx, config.After, s.out)
+	}
+	s.stopChecks()
 }
 
 func (s *session) say(format string, args ...any) { s.narrator.say(s.out.Now(), format, args...) }
@@ -197,6 +216,7 @@ func podsToRead(t *timeline.Timeline, causes []diagnose.Cause) (pods []types.Nam
 // finish adds the logs that the diagnosis asks for, and closes the recording. If the
 // recording could not be written, there is an error and a result too, from what is in memory.
 func (s *session) finish(ctx context.Context, end recording.End) (Result, error) {
+	s.endChecks(ctx, end.Reason)
 	if err := s.catchUp(); err != nil {
 		end = recording.End{Reason: recording.EndError, Error: err.Error()}
 	}

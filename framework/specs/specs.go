@@ -134,6 +134,7 @@ func mergeByName(results []check.Result) (merged []check.Result) {
 		if other.Outcome.Worse(worse.Outcome) {
 			worse, other = other, worse
 		}
+		worse.Waived = worse.Waived || other.Waived
 		worse.Symptoms = slices.Concat(worse.Symptoms, other.Symptoms)
 		if worse.Outcome == other.Outcome {
 			worse.Message += "\n" + other.Message

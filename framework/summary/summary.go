@@ -5,10 +5,12 @@ import (
 	"cmp"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"time"
 
 	"github.com/upgradecheck/upgradecheck/framework/check"
+	"github.com/upgradecheck/upgradecheck/framework/diagnose"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
@@ -25,6 +27,8 @@ type Summary struct {
 	To           time.Time `json:"to"`
 	Checks       []Count   `json:"checks"`
 	Causes       []Count   `json:"causes"`
+	// Subjects splits each cause by what it is about.
+	Subjects []Count `json:"subjects"`
 
 	Acknowledgement Spread   `json:"acknowledgement"`
 	Completion      Spread   `json:"completion"`
@@ -49,7 +53,28 @@ type Count struct {
 	Share        float64   `json:"share"`
 	FirstFailure time.Time `json:"firstFailure,omitzero"`
 	LastFailure  time.Time `json:"lastFailure,omitzero"`
+	// FailedIn and WarnedIn are the runs' folders, the oldest first.
+	FailedIn []string `json:"failedIn,omitempty"`
+	WarnedIn []string `json:"warnedIn,omitempty"`
+	// Trend is "" for what never failed.
+	Trend Trend `json:"trend,omitempty"`
+
+	// passedSince is set if a run that could have failed did not, after the first that did.
+	passedSince bool
 }
+
+// Trend is how a failure has gone over time.
+type Trend string
+
+// The trends.
+const (
+	// New failures were not there at first, and have been in every run since they began.
+	New Trend = "new"
+	// Steady failures are in every run.
+	Steady Trend = "steady"
+	// Flaky failures have come and gone.
+	Flaky Trend = "flaky"
+)
 
 // Spread has percentiles by nearest rank, in seconds.
 type Spread struct {
@@ -70,7 +95,8 @@ type Change struct {
 
 type counts map[string]*Count
 
-func (c counts) add(name string, outcome check.Outcome, at time.Time) {
+func (c counts) add(name string, outcome check.Outcome, r *report.Report) {
+	at := timeOf(r)
 	if c[name] == nil {
 		c[name] = &Count{Name: name}
 	}
@@ -80,21 +106,56 @@ func (c counts) add(name string, outcome check.Outcome, at time.Time) {
 		return
 	case check.Fail:
 		count.Failures++
+		count.FailedIn = append(count.FailedIn, r.Dir)
 		count.FirstFailure = timeline.Earliest(count.FirstFailure, at)
 		count.LastFailure = timeline.Latest(count.LastFailure, at)
 	case check.Warn:
 		count.Warnings++
+		count.WarnedIn = append(count.WarnedIn, r.Dir)
 	case check.Inconclusive:
 		count.Inconclusive++
 	}
+	count.passedSince = count.passedSince || (count.Failures > 0 && !outcome.Worse(check.Warn))
 	count.Runs++
 }
 
-func (c counts) sorted(failedRuns int) []Count {
+func timeOf(r *report.Report) time.Time {
+	if r.Snapshot {
+		return r.To
+	}
+	return r.From
+}
+
+// addRun takes the worst outcome of each name that a run has. One that the run does not have has passed, if the run was conclusive.
+func (c counts) addRun(worst map[string]check.Outcome, r *report.Report) {
+	for name, outcome := range worst {
+		c.add(name, outcome, r)
+	}
+	for name, count := range c {
+		if worst[name] == "" && count.Failures > 0 && r.Verdict != check.Inconclusive {
+			count.passedSince = true
+		}
+	}
+}
+
+func (c *Count) trend(judged int) Trend {
+	switch {
+	case c.Failures == 0:
+		return ""
+	case c.passedSince:
+		return Flaky
+	case c.Failures >= judged && judged > 1:
+		return Steady
+	}
+	return New
+}
+
+func (c counts) sorted(failedRuns, unjudged int) []Count {
 	list := []Count{}
 	for _, count := range c {
 		count.FailureRate = ratio(count.Failures, count.Runs)
 		count.Share = ratio(count.Failures, failedRuns)
+		count.Trend = count.trend(count.Runs - max(count.Inconclusive, unjudged))
 		list = append(list, *count)
 	}
 	slices.SortFunc(list, func(a, b Count) int {
@@ -110,39 +171,59 @@ func Of(reports []*report.Report) *Summary {
 	s := &Summary{Version: 1, Runs: len(reports), Unread: []string{}}
 	checks := counts{}
 	causes := counts{}
+	subjects := counts{}
 	verdicts := map[check.Outcome]int{}
-	for _, r := range reports {
-		at := r.From
-		if r.Snapshot {
-			at = r.To
-		}
-		s.From = timeline.Earliest(s.From, at)
-		s.To = timeline.Latest(s.To, at)
+	for _, r := range slices.SortedStableFunc(slices.Values(reports), func(a, b *report.Report) int { return timeOf(a).Compare(timeOf(b)) }) {
+		s.From = timeline.Earliest(s.From, timeOf(r))
+		s.To = timeline.Latest(s.To, timeOf(r))
 		verdicts[r.Verdict]++
-		// A code counts once for a run, by the worst check that it explains.
-		worst := map[string]check.Outcome{}
 		for _, c := range r.Checks {
-			checks.add(c.Name, c.Result, at)
-			for _, i := range c.Causes {
-				if i >= 0 && i < len(r.Causes) && c.Result.Worse(check.Pass) && worst[r.Causes[i].Code.Name] != check.Fail {
-					worst[r.Causes[i].Code.Name] = c.Result
-				}
-			}
+			checks.add(c.Name, c.Result, r)
 		}
-		for code, outcome := range worst {
-			causes.add(code, outcome, at)
-		}
+		causes.addRun(worstBy(r, func(c diagnose.Cause) string { return c.Code.Name }), r)
+		subjects.addRun(worstBy(r, subjectOf), r)
 	}
-	for _, count := range causes {
-		count.Runs = s.Runs
+	for _, byCause := range []counts{causes, subjects} {
+		for _, count := range byCause {
+			count.Runs = s.Runs
+		}
 	}
 	s.Passed = verdicts[check.Pass]
 	s.Failed = verdicts[check.Fail]
 	s.Inconclusive = verdicts[check.Inconclusive]
-	s.Checks = checks.sorted(s.Failed)
-	s.Causes = causes.sorted(s.Failed)
+	s.Checks = checks.sorted(s.Failed, 0)
+	s.Causes = causes.sorted(s.Failed, s.Inconclusive)
+	s.Subjects = subjects.sorted(s.Failed, s.Inconclusive)
 	s.time(reports)
 	return s
+}
+
+// worstBy counts a cause once for a run, by the worst check that it explains.
+func worstBy(r *report.Report, nameOf func(diagnose.Cause) string) map[string]check.Outcome {
+	worst := map[string]check.Outcome{}
+	for _, c := range r.Checks {
+		for _, i := range c.Causes {
+			if i < 0 || i >= len(r.Causes) || !c.Result.Worse(check.Pass) {
+				continue
+			}
+			if name := nameOf(r.Causes[i]); worst[name] != check.Fail {
+				worst[name] = c.Result
+			}
+		}
+	}
+	return worst
+}
+
+// generatedEnd is what controllers add to the name of a workload's pod. Kubernetes uses no vowels there.
+var generatedEnd = regexp.MustCompile(`(-[b-df-hj-np-tv-xz24-9]{6,10})?-[b-df-hj-np-tv-xz24-9]{5}$`)
+
+// subjectOf is the same for the pods of one workload, whose names differ from run to run.
+func subjectOf(c diagnose.Cause) string {
+	subject := c.Subject
+	if subject.Kind == "Pod" {
+		subject.Name = generatedEnd.ReplaceAllString(subject.Name, "-*")
+	}
+	return c.Code.Name + " " + subject.Kind + "/" + subject.String()
 }
 
 // time takes only what was measured to its end: no snapshot's estimate, and no wait that was cut off.

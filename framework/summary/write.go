@@ -1,12 +1,12 @@
 package summary
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,13 +38,26 @@ func (s *Summary) headline() string {
 }
 
 func countTable(title, what string, counts []Count) table {
-	t := table{title, [][]string{{"runs", "failed", "rate", "share", "warned", "inconclusive", "first failed", "last failed", what}}}
+	t := table{title, [][]string{{"runs", "failed", "rate", "share", "warned", "inconclusive", "first failed", "last failed", "trend", what}}}
 	for _, c := range counts {
 		if c.Failures+c.Warnings+c.Inconclusive > 0 {
 			t.rows = append(t.rows, []string{
 				strconv.Itoa(c.Runs), strconv.Itoa(c.Failures), fmt.Sprintf("%.0f%%", 100*c.FailureRate), fmt.Sprintf("%.0f%%", 100*c.Share),
-				strconv.Itoa(c.Warnings), strconv.Itoa(c.Inconclusive), moment(c.FirstFailure), moment(c.LastFailure), c.Name,
+				strconv.Itoa(c.Warnings), strconv.Itoa(c.Inconclusive), moment(c.FirstFailure), moment(c.LastFailure), cmp.Or(string(c.Trend), "-"), c.Name,
 			})
+		}
+	}
+	return t
+}
+
+// runsTable names the latest runs behind each row of another.
+func runsTable(counts ...[]Count) table {
+	t := table{"The runs that failed, the latest first", [][]string{{"of"}}}
+	for _, c := range slices.Concat(counts...) {
+		latestFirst := slices.Clone(c.FailedIn)
+		slices.Reverse(latestFirst)
+		if c.Failures > 0 {
+			t.rows = append(t.rows, []string{c.Name + ": " + words.List(latestFirst)})
 		}
 	}
 	return t
@@ -74,7 +87,10 @@ func (s *Summary) tables() []table {
 	for _, why := range s.Unread {
 		unread.rows = append(unread.rows, []string{why})
 	}
-	all := []table{countTable("Causes", "cause", s.Causes), countTable("Checks that did not always pass", "check", s.Checks), changes, times, unread}
+	all := []table{
+		countTable("Causes", "cause", s.Causes), countTable("Causes by subject", "cause and subject", s.Subjects),
+		countTable("Checks that did not always pass", "check", s.Checks), runsTable(s.Subjects, s.Checks), changes, times, unread,
+	}
 	return slices.DeleteFunc(all, func(t table) bool { return len(t.rows) == 1 })
 }
 
@@ -99,15 +115,13 @@ func (s *Summary) WriteText(w io.Writer) error {
 	return out.Flush()
 }
 
-var markup = regexp.MustCompile("[\\\\`*_\\[\\]<>|&!~@#$]")
-
 // WriteMarkdown is for an issue or a job's summary page.
 func (s *Summary) WriteMarkdown(w io.Writer) error {
 	text := "**" + s.headline() + "**\n"
 	for _, t := range s.tables() {
 		text += "\n### " + t.title + "\n\n"
 		for i, row := range t.rows {
-			text += "| " + strings.Join(cells(row, func(cell string) string { return markup.ReplaceAllString(cell, `\$0`) }), " | ") + " |\n"
+			text += "| " + strings.Join(cells(row, words.Markdown), " | ") + " |\n"
 			if i == 0 {
 				text += strings.Repeat("|--:", len(row)-1) + "|---|\n"
 			}

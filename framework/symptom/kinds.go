@@ -98,6 +98,8 @@ var (
 	EventRepeats = &Kind{Name: "EventRepeats", Effect: Accompanies}
 	// AlertFires has the alert's ID as its detail.
 	AlertFires = &Kind{Name: "AlertFires", Effect: Accompanies}
+	// CustomCheckFails is about a check of the config.
+	CustomCheckFails = &Kind{Name: "CustomCheckFails", Effect: Harms}
 	// CheckFails stands in for the symptom of a check that names none. Its subject is the check, and its detail the message.
 	CheckFails = &Kind{Name: "CheckFails", Effect: Harms}
 )

@@ -52,6 +52,8 @@ type Timeline struct {
 	Probes    map[recording.Backend][]recording.Probe
 	Logs      []recording.Log
 	Preflight []recording.Finding
+	// Outcomes are those of each of the user's own checks, by its name and in the order of their times.
+	Outcomes map[string][]recording.Outcome
 	// Faults holds the latest entry of each.
 	Faults []recording.Fault
 	Signs
@@ -94,6 +96,7 @@ func (t *Timeline) Advance(now time.Time) { t.End = Latest(t.End, now) }
 func (t *Timeline) begin(start time.Time) {
 	t.Start = start
 	t.Probes = map[recording.Backend][]recording.Probe{}
+	t.Outcomes = map[string][]recording.Outcome{}
 	t.seen = map[string]bool{}
 	t.listed = map[[2]string]recording.Listed{}
 	t.listedAt = map[string]time.Time{}
@@ -136,6 +139,8 @@ func (t *Timeline) Add(entry recording.Entry) {
 		} else {
 			t.Faults = append(t.Faults, *entry.Fault)
 		}
+	case entry.Outcome != nil:
+		t.addOutcome(*entry.Outcome)
 	case entry.Log != nil:
 		t.Logs = append(t.Logs, *entry.Log)
 	case entry.Alerts != nil:
@@ -174,6 +179,12 @@ func (t *Timeline) addProbe(run recording.Probe) {
 		}
 	}
 	t.Probes[run.Backend] = append(runs, run)
+}
+
+// addOutcome lets an answer about the past replace what was unknown since then.
+func (t *Timeline) addOutcome(outcome recording.Outcome) {
+	known := slices.DeleteFunc(t.Outcomes[outcome.Check], func(other recording.Outcome) bool { return other.Unknown && !other.At.Before(outcome.At) })
+	t.Outcomes[outcome.Check] = append(known, outcome)
 }
 
 func (t *Timeline) addEvent(event *corev1.Event, deleted bool) {

@@ -26,7 +26,7 @@ func TestItSaysAllThatTheMachineLacks(t *testing.T) {
 
 func TestTheHealthyPlayComesFirst(t *testing.T) {
 	chosen, err := choosePlays("kubelet, healthy")
-	if err != nil || !slices.Equal(chosen, []play{plays[0], plays[4]}) {
+	if err != nil || !slices.Equal(chosen, []play{plays[0], plays[len(plays)-1]}) {
 		t.Errorf("%v, %v", chosen, err)
 	}
 }

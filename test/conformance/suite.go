@@ -22,6 +22,7 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
+	"github.com/upgradecheck/upgradecheck/framework/quarantine"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/specs"
 )
@@ -40,7 +41,7 @@ func (s *Suite) Upgrade() *check.Upgrade { return s.Upgrades[len(s.Upgrades)-1] 
 // Specs adds an It for each of our checks, and for each further one, to Ginkgo's tree. After the suite has run, every
 // spec in the tree is diagnosed, printed, and written to the artifact folder. It is called once, before RunSpecs.
 func (s *Suite) Specs(further ...check.Source) {
-	specs.Describe(s.Upgrades, check.List{invariant.Upgrade, check.List(further)})
+	specs.Describe(s.Upgrades, quarantine.Apply(s.Upgrades, check.List{invariant.Upgrade, check.List(further)}))
 	ginkgo.ReportAfterSuite("upgradecheck's reports", s.report)
 }
 

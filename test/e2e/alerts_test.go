@@ -27,6 +27,8 @@ import (
 type prometheus struct {
 	url    string
 	broken atomic.Bool
+	// shopErrors is a counter, which grows while it is broken.
+	shopErrors atomic.Int64
 }
 
 func startPrometheus(t *testing.T, rules string) *prometheus {
@@ -36,7 +38,9 @@ func startPrometheus(t *testing.T, rules string) *prometheus {
 		w.Header().Set("Content-Type", "text/plain; version=0.0.4")
 		if p.broken.Load() {
 			fmt.Fprintln(w, "broken 1")
+			p.shopErrors.Add(1)
 		}
+		fmt.Fprintln(w, "shop_errors_total", p.shopErrors.Load())
 	}))
 	t.Cleanup(metrics.Close)
 	config := writeFile(t, "prometheus.yaml", fmt.Sprintf(`{global: {scrape_interval: 500ms, evaluation_interval: 500ms}, rule_files: [%q], scrape_configs: [{job_name: test, static_configs: [{targets: [%q]}]}]}`,

@@ -207,7 +207,7 @@ func (p *process) leavesNothing() {
 func (p *process) keepsPromises() {
 	p.t.Helper()
 	replay := start(p.t, "explain", filepath.Join(p.artifacts(), "recording.jsonl"), "--artifact-dir", "artifacts/again").exits(p.cmd.ProcessState.ExitCode())
-	for i, name := range []string{"recording.jsonl", "report.json", "junit_upgrade.xml", "upgrade-summary.html"} {
+	for i, name := range []string{"recording.jsonl", "report.json", "junit_upgrade.xml", "upgrade-summary.html", "upgrade-summary.md"} {
 		if i > 0 && !bytes.Equal(replay.artifact(name), p.artifact(name)) {
 			p.t.Errorf("explain gives another %s than the live run", name)
 		}

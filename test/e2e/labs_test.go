@@ -28,6 +28,8 @@ func TestAPlainCluster(t *testing.T) {
 		aCommandThatUpgradesNothingFails,
 		aCommandUpgradesTheCluster,
 		anImpossibleBudgetIsNamedWhenTheCommandStops,
+		aTeamsOwnChecksHoldAndThenFail,
+		aCampaignRunsOnClustersOfTheUsers,
 		theForecastAgreesWithRealDrains,
 		theCampaignGivesEachPodASeedOfItsOwn,
 		theLabRefusesAClusterThatIsNotMeantForIt,

@@ -33,7 +33,7 @@ func isClient(dependency string) bool {
 
 func TestPurePackagesReachNoClient(t *testing.T) {
 	// Any new package is pure until it is named here.
-	impure := []string{"cmd/", "disruption", "framework/cluster", "framework/run", "framework/upgrade", "framework/collect", "test/bench", "test/conformance", "test/e2e", "test/kind", "test/lab"}
+	impure := []string{"cmd/", "disruption", "framework/cluster", "framework/run", "framework/upgrade", "framework/collect", "framework/custom", "test/bench", "test/conformance", "test/e2e", "test/kind", "test/lab"}
 	all := dependencies(t)
 	if !slices.ContainsFunc(all["framework/cluster"], isClient) {
 		t.Fatal("this test would not notice a client")

@@ -16,6 +16,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/diagnose/rules"
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
 	"github.com/upgradecheck/upgradecheck/framework/measure"
+	"github.com/upgradecheck/upgradecheck/framework/quarantine"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/run"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
@@ -252,7 +253,7 @@ func TestEverySpecFailsAndEveryCauseIsFoundInSomeCase(t *testing.T) {
 	for _, want := range wants {
 		for part, outcome := range want.Checks {
 			if outcome == check.Fail || (outcome == check.Warn && slices.Contains(onlyWarn, part)) {
-				failing = append(failing, strings.NewReplacer("dns", "<name>", "kill-cvo", "<kind>").Replace(part))
+				failing = append(failing, strings.NewReplacer("dns", "<name>", "kill-cvo", "<kind>", "smoke", "<name>").Replace(part))
 			}
 		}
 		for _, cause := range want.Causes {
@@ -264,8 +265,6 @@ func TestEverySpecFailsAndEveryCauseIsFoundInSomeCase(t *testing.T) {
 			t.Errorf("no case fails %q", c.Name)
 		}
 	}
-	// Only a user's own check gives this one, and the tests of package conformance have such checks.
-	codes = append(codes, "CheckFailed")
 	for _, entry := range diagnose.Catalogue(rules.All) {
 		if !slices.Contains(codes, entry.Name) {
 			t.Errorf("no case gives %s", entry.Name)
@@ -278,7 +277,7 @@ func verifyLiveResults(t *testing.T, tl *timeline.Timeline, r *report.Report) {
 	t.Helper()
 	upgrades := measure.Upgrades(tl, must(run.RecordedConfig(tl)))
 	same := func(r check.Result, c report.Check) bool { return r.Outcome == c.Result && r.Message == c.Message }
-	if len(upgrades) == 1 && !slices.EqualFunc(check.RunAll(invariant.Upgrade, upgrades[0]), r.Checks, same) {
+	if len(upgrades) == 1 && !slices.EqualFunc(check.RunAll(quarantine.Apply(upgrades, invariant.Upgrade), upgrades[0]), r.Checks, same) {
 		t.Error("a live round differs from the specs")
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"flag"
+	"fmt"
 	"io"
 	"math"
 	"os"
@@ -75,8 +76,9 @@ func TestGoldenReports(t *testing.T) {
 func TestGoldenSummaries(t *testing.T) {
 	of := func(stories ...string) *summary.Summary {
 		var reports []*report.Report
-		for _, story := range stories {
+		for i, story := range stories {
 			reports = append(reports, judge(t, caseTimeline(t, story), nil))
+			reports[i].Dir = fmt.Sprint("run-", i+1)
 		}
 		return summary.Of(reports)
 	}

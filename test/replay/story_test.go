@@ -19,6 +19,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 )
@@ -60,6 +61,7 @@ type story struct {
 	Logs      []recording.Log              `json:"logs"`
 	Faults    []storyFault                 `json:"faults"`
 	Config    json.RawMessage              `json:"config"`
+	Outcomes  map[string]map[offset]string `json:"outcomes"`
 	Preflight *string                      `json:"preflight"`
 	sources
 	// Dump, if given, is the answer for a dump of the story's last moment.
@@ -152,6 +154,7 @@ func (s story) record(t *testing.T) []byte {
 		add(offset(probe.To.Sub(epoch)), recording.Entry{Type: recording.TypeProbe, Probe: &probe})
 	}
 	s.add(s.End, add)
+	s.addOutcomes(t, add)
 	for kind, gap := range s.Gaps {
 		add(gap[1], recording.Entry{Type: recording.TypeGap, Gap: &recording.Gap{Kind: kind, From: gap[0].time(), To: gap[1].time(), Open: gap[1] == s.End}})
 	}
@@ -172,6 +175,22 @@ func (s story) record(t *testing.T) []byte {
 		}
 	}
 	return out.Bytes()
+}
+
+// addOutcomes takes "" for a check that holds, and a text that starts with ? for one that could not be evaluated.
+func (s story) addOutcomes(t *testing.T, add func(offset, recording.Entry)) {
+	t.Helper()
+	settings, err := config.Default().With("the case's config", s.Config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, own := range settings.Checks {
+		for at, text := range s.Outcomes[own.Name] {
+			why, unknown := strings.CutPrefix(text, "?")
+			outcome := recording.Outcome{Check: own.Name, Digest: own.Digest(), At: at.time(), Why: why, Unknown: unknown}
+			add(at, recording.Entry{Type: recording.TypeOutcome, Outcome: &outcome})
+		}
+	}
 }
 
 // renewals are the times at which leases are renewed. They are most of a recording, so a story gets them

@@ -193,6 +193,7 @@ var All = []Rule{
 	eventRepeating,
 	alertFiring,
 	checkFailed,
+	customCheckFailed,
 }
 
 // The walker's types, which every rule is written in.

@@ -72,6 +72,12 @@ function checks() {
   }
 }
 
+function quarantine() {
+  const fate = w => w.expired ? "expired" : w.matched ? `waived ${w.waived} of the ${w.matched} failed checks that it matches` : "matches nothing that failed";
+  const row = w => el("tr", el("td", [w.check, w.cause, w.subject].filter(Boolean).join(", ")), el("td", "until " + w.expires), el("td", fate(w)), el("td", w.link));
+  root.append(el("h2", "Quarantine"), el("table", report.quarantine.map(row)));
+}
+
 verdict();
 root.append(...report.causes.map(cause));
 if (report.resume) resume();
@@ -81,4 +87,6 @@ if (report.components) components();
 const timed = report.hops.filter(hop => hop.criticalPath.length);
 if (timed.length) root.append(el("h2", "Where the time went"), ...timed.flatMap(timeSpent));
 checks();
+if (report.quarantine) quarantine();
+if (report.rerun) root.append(el("h2", "Play it again"), el("pre", report.rerun));
 if (report.missing.length) root.append(el("h2", "Missing evidence"), el("ul", report.missing.map(entry => el("li", entry))));

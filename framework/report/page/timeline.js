@@ -3,7 +3,7 @@ let showSpan;
 
 function timeline() {
   const whole = Math.max((Date.parse(report.to) - began) / 1000, 1);
-  const troubles = ["degraded", "unavailable", "outage", "unready", "refused", "fault", "paused", "unseen"];
+  const troubles = ["degraded", "unavailable", "outage", "unready", "refused", "false", "fault", "paused", "unseen"];
   const axis = el("div.track"), tip = set(el("div.tip"), {hidden: true}), selection = set(el("div.selection"), {hidden: true});
   const chart = el("div.chart", el("div.row.axis", el("div.name.faint", "UTC"), axis), selection);
   const shade = set(el("div.bar.span"), {hidden: true});
@@ -32,6 +32,7 @@ function timeline() {
       bars.push({element, ...bar});
     }
     if (lane.group === "Backends" && !lane.bars.length) track.append(el("div.name.faint", "no outage was seen"));
+    if (lane.group === "Your checks" && !lane.bars.length) track.append(el("div.name.faint", "it held"));
     row.onfocus = () => {
       const box = track.getBoundingClientRect();
       if (row.matches(":focus-visible")) showTip([lane.name, ...lane.bars.slice(0, 8).map(describe)].join("\n"), box.left, box.top);

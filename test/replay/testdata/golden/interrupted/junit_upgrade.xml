@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuite name="Cluster upgrade" tests="18" failures="15" errors="0" id="0" skipped="1" time="720.000" timestamp="2026-01-05T10:00:00Z">
+<testsuite name="Cluster upgrade" tests="20" failures="15" errors="0" id="0" skipped="2" time="720.000" timestamp="2026-01-05T10:00:00Z">
 	<testcase name="[sig-cluster-lifecycle] Cluster version operator acknowledges upgrade" classname="upgrade" time="10.000">
 		<system-out><![CDATA[the request for 4.20.1 was accepted after 10s]]></system-out>
 	</testcase>
@@ -54,5 +54,11 @@ pool worker had not started; the recording was interrupted]]></failure>
 	</testcase>
 	<testcase name="[sig-instrumentation] No unexpected alert fires during or after the upgrade" classname="upgrade" time="0.000">
 		<skipped message="alerts were not collected"></skipped>
+	</testcase>
+	<testcase name="[sig-apps] Workloads stay available during upgrade" classname="upgrade" time="0.000">
+		<system-out><![CDATA[no workload lost its last ready pod to a drain]]></system-out>
+	</testcase>
+	<testcase name="[sig-apps] Workloads are ready after upgrade" classname="upgrade" time="0.000">
+		<skipped message="the upgrade did not finish"></skipped>
 	</testcase>
 </testsuite>
