@@ -1,6 +1,7 @@
 package main
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -13,6 +14,14 @@ func TestADryRunOfALabStartsNone(t *testing.T) {
 	said := stdout + stderr
 	if code != 0 || !strings.Contains(said, "scenario fragile-cvo and seed 7") || strings.Count(said, " --fault ") != 2 {
 		t.Errorf("exit %d: %s", code, said)
+	}
+}
+
+func TestALabDrawsFaultsThatFitItsClock(t *testing.T) {
+	workIn(t, "https://127.0.0.1:1")
+	_, stdout, stderr := invoke(t, "run --lab --dry-run --fault random,count=9,kinds=cut-api")
+	if lengths := regexp.MustCompile(`for=([5-9]|10)s`).FindAllString(strings.Split(stdout+stderr, "Config:")[0], -1); len(lengths) != 9 {
+		t.Errorf("want nine faults of 5 to 10 s: %s", stdout+stderr)
 	}
 }
 

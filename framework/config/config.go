@@ -35,7 +35,9 @@ type Config struct {
 	Checks            []Check       `json:"checks,omitempty"`
 	Quarantine        []Waiver      `json:"quarantine,omitempty"`
 	Faults            []fault.Spec  `json:"faults,omitempty"`
-	FaultLead         Duration      `json:"faultLead"`
+	// LongestDraw, if set, replaces the allowance to reconnect as the bound on a random fault's length.
+	LongestDraw Duration `json:"longestDraw,omitzero"`
+	FaultLead   Duration `json:"faultLead"`
 }
 
 // Budgets are explained in defaults.yaml. Operator, Unhealthy, PoolRound and Disruption are unset unless a config sets them: see Limits.

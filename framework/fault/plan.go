@@ -21,15 +21,15 @@ var Random = &Kind{
 // DrawOptions are all that a plan depends on, beside its faults.
 type DrawOptions struct {
 	Seed uint64
-	// Reconnect is that allowance, which bounds how long a drawn fault lasts.
-	Reconnect time.Duration
+	// Longest bounds how long a drawn fault lasts.
+	Longest time.Duration
 	// Plain is set for a cluster that may have no operators.
 	Plain bool
 }
 
 // Plan returns some faults with every "random" drawn.
 func Plan(faults []Spec, o DrawOptions) ([]Spec, error) {
-	d := &draws{Rand: rand.New(rand.NewPCG(o.Seed, 0)), longest: min(o.Reconnect, 15*time.Minute), plain: o.Plain}
+	d := &draws{Rand: rand.New(rand.NewPCG(o.Seed, 0)), longest: min(o.Longest, 15*time.Minute), plain: o.Plain}
 	for _, s := range faults {
 		if s.Kind != Random {
 			d.plan = append(d.plan, s)

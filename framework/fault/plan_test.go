@@ -15,7 +15,7 @@ func plan(t *testing.T, text string, options fault.DrawOptions) []fault.Spec {
 	if err != nil {
 		t.Fatal(err)
 	}
-	options.Reconnect = config.Default().Budgets.Allowances.Reconnect.Duration
+	options.Longest = config.Default().Budgets.Allowances.Reconnect.Duration
 	drawn, err := fault.Plan([]fault.Spec{spec}, options)
 	if err != nil {
 		t.Fatal(err)

@@ -2,6 +2,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -57,7 +58,8 @@ type UpgradeOptions struct {
 
 // DrawFaults replaces each "random" among the config's faults, by the seed.
 func (o *UpgradeOptions) DrawFaults() (err error) {
-	draw := fault.DrawOptions{Seed: o.Seed, Reconnect: o.Config.Budgets.Allowances.Reconnect.Duration, Plain: o.Command != ""}
+	longest := cmp.Or(o.Config.LongestDraw.Duration, o.Config.Budgets.Allowances.Reconnect.Duration)
+	draw := fault.DrawOptions{Seed: o.Seed, Longest: longest, Plain: o.Command != ""}
 	o.Config.Faults, err = fault.Plan(o.Config.Faults, draw)
 	return err
 }

@@ -10,4 +10,5 @@ probe: {timeout: 1m}
 # These only keep a run short.
 steadyFor: 2s
 faultLead: 500ms
+longestDraw: 10s
 alerts: {interval: 1s, after: 3s}

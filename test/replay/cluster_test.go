@@ -145,10 +145,9 @@ func (a *app) managedBy(apiVersion, kind string) *app {
 }
 
 // serves makes it the server of a webhook of its name. The rest of that is YAML, as in `rules: [...]`.
-func (a *app) serves(webhook string) *app {
+func (a *app) serves(webhook string) {
 	a.c.parse(kinds.Service, fmt.Sprintf("{metadata: {namespace: %s, name: %s}, spec: {selector: {app: %[2]s}}}", a.namespace, a.name))
 	a.c.webhook(a.namespace, a.name, webhook)
-	return a
 }
 
 func (c *cluster) webhook(namespace, name, rest string) {

@@ -53,7 +53,7 @@ func fragileCVO(p *Plan, _ *rand.Rand) string {
 	p.UnderFaults = append(p.UnderFaults, func() {
 		p.expectRefusal()
 		p.expectStall()
-		p.tighten("budgets: {recovery: 15s}")
+		p.tighten("budgets: {recovery: 15s, allowances: {reconnect: 30s}}")
 	})
 	return "version"
 }
