@@ -7,7 +7,7 @@ export CGO_ENABLED := 0
 test e2e scenarios forecasts: export GOGC ?= 400
 
 # The packages whose tests start goroutines. Only these run under the race detector, which needs cgo.
-RACE_PACKAGES := ./disruption ./framework/campaign ./framework/dump ./framework/recording ./framework/run ./framework/upgrade ./framework/collect ./test/lab/internal/pace
+RACE_PACKAGES := ./disruption ./disruption/pollers ./framework/campaign ./framework/dump ./framework/recording ./framework/run ./framework/upgrade ./framework/collect ./test/lab/internal/pace
 # How many labs run at once. Each needs about a core and 1 GB.
 LABS ?= 2
 # The cases of test/scenarios that `make scenarios` plays, with commas.

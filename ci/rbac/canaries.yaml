@@ -1,4 +1,4 @@
-# With watch.yaml and run.yaml: service account upgradecheck/canaries may also keep canaries.
+# With watch.yaml and run.yaml: service account upgradecheck/canaries may also keep canaries and pollers.
 # A role cannot be limited to namespaces that do not exist yet, so the admission policy does that.
 # It needs Kubernetes 1.30 or OpenShift 4.17. Do not apply this file to an older cluster: the role alone may create pods anywhere.
 apiVersion: admissionregistration.k8s.io/v1
@@ -8,8 +8,8 @@ spec:
   failurePolicy: Fail
   matchConstraints:
     resourceRules:
-      - {apiGroups: [""], apiVersions: ["*"], operations: ["*"], resources: [namespaces, configmaps, secrets]}
-      - {apiGroups: [apps, policy, coordination.k8s.io], apiVersions: ["*"], operations: ["*"], resources: ["*"]}
+      - {apiGroups: [""], apiVersions: ["*"], operations: ["*"], resources: [namespaces, configmaps, secrets, pods]}
+      - {apiGroups: [apps, batch, policy, coordination.k8s.io], apiVersions: ["*"], operations: ["*"], resources: ["*"]}
   matchConditions:
     - {name: our-account, expression: "request.userInfo.username == 'system:serviceaccount:upgradecheck:canaries'"}
     - {name: not-the-admin-acks, expression: "!(request.operation == 'UPDATE' && request.resource.resource == 'configmaps' && request.name == 'admin-acks')"}
@@ -46,6 +46,9 @@ rules:
   - {apiGroups: [""], resources: [configmaps, secrets], resourceNames: [canary], verbs: [get]}
   - {apiGroups: [apps], resources: [deployments, daemonsets, statefulsets], verbs: [create]}
   - {apiGroups: [apps], resources: [deployments, daemonsets, statefulsets], resourceNames: [canary], verbs: [get]}
+  # The pollers.
+  - {apiGroups: [batch], resources: [jobs], verbs: [create, patch]}
+  - {apiGroups: [""], resources: [pods], verbs: [patch]}
   # The default image.
   - {apiGroups: [apps], resources: [daemonsets], resourceNames: [machine-config-daemon], verbs: [get]}
 ---

@@ -42,7 +42,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	}
 	a.addFlags(root)
 	root.AddCommand(a.runCommand(), a.runUpgradeCommand(), a.watchCommand(), a.preflightCommand(), a.explainCommand(), a.campaignCommand())
-	root.AddCommand(a.labCommand(), a.listCommand(), a.cleanupCommand(), a.summaryCommand(), a.versionCommand())
+	root.AddCommand(a.labCommand(), a.listCommand(), a.cleanupCommand(), a.summaryCommand(), a.versionCommand(), a.pollerCommand())
 	completeFlags(root)
 	root.SetArgs(args)
 	root.SetOut(stdout)

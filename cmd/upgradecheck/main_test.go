@@ -51,8 +51,9 @@ func TestBadInputIsRefusedBeforeTheClusterIsTouched(t *testing.T) {
 	write(t, "bad.yaml", "budgets:\n  drain: {fail: soon}\n")
 	write(t, "other.jsonl", `{"time":"2026-01-01T00:00:00Z","type":"ADDED","object":{"apiVersion":"v1","kind":"Secret"}}`)
 	for line, want := range map[string]string{
-		"run":            "run needs a target",
-		"campaign --lab": "needs --runs N",
+		"run":                                  "run needs a target",
+		"run --lab --probe-from-cluster image": "needs real nodes",
+		"campaign --lab":                       "needs --runs N",
 		"campaign --runs 2 --to 4.20.1 --setup true":       "both --setup and --teardown",
 		"campaign --runs 2 --lab --setup true":             "cannot be used with --setup",
 		"campaign --runs 2 --lab=nonsense":                 `unknown scenario "nonsense"`,

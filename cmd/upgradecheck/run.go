@@ -72,6 +72,7 @@ func (a *app) addRunFlags(command *cobra.Command, f *runFlags) {
 	flags.BoolVar(&f.KeepRequest, "keep-request", false, "leave an unaccepted request in place at the end")
 	flags.BoolVar(&f.RequirePreflight, "require-preflight", false, "do not start unless preflight passes")
 	flags.BoolVar(&f.Canaries, "canaries", false, "keep canary workloads on the cluster through the upgrade (default: with --lab or --canary-image)")
+	flags.StringVar(&f.PollerImage, "probe-from-cluster", "", "also probe the API, DNS and pods from a pod on each node, which runs this `image` of ci/Containerfile")
 	flags.StringSliceVar(&f.lab.Scenarios, "lab", nil, "upgrade a local lab of its own, with these `scenarios`")
 	flags.Lookup("lab").NoOptDefVal = "healthy"
 	f.addChanges(command)
@@ -99,6 +100,8 @@ func (a *app) checkRunFlags(command *cobra.Command, f *runFlags, args []string) 
 		return fmt.Errorf("run takes no argument, but got %q; the target goes in --to or --to-image, and a command in quotes", args[0])
 	case f.onLab && (a.kubeconfig != "" || a.kubeContext != ""):
 		return errors.New("--lab starts a cluster of its own, so it cannot be used with --kubeconfig or --context")
+	case f.onLab && f.PollerImage != "":
+		return errors.New("--probe-from-cluster needs real nodes, and a lab runs no containers")
 	case len(f.versions) > 0 && len(f.images) > 0:
 		return errors.New("give --to or --to-image, not both")
 	case !f.onLab && len(f.versions)+len(f.images) == 0 && strings.TrimSpace(f.Command) == "":

@@ -108,13 +108,11 @@ func (c *Collector) Start(ctx context.Context, out *recording.Writer) (stop func
 	c.watchers = watchers
 	var probers []*prober
 	for _, e := range c.endpoints {
-		for _, backend := range e.backends() {
-			p, err := newProber(e, backend, c.settings.Probe, out)
-			if err != nil {
-				return nil, err
-			}
-			probers = append(probers, p)
+		own, err := newProbers(e, c.settings.Probe, out)
+		if err != nil {
+			return nil, err
 		}
+		probers = append(probers, own...)
 	}
 	life, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	var running sync.WaitGroup

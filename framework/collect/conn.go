@@ -17,6 +17,8 @@ import (
 type conn struct {
 	net.Conn
 	heard atomic.Pointer[time.Time]
+	// onClose, if set, is called once.
+	onClose atomic.Pointer[func()]
 }
 
 func dial(timeout time.Duration) func(ctx context.Context, network, address string) (net.Conn, error) {
@@ -39,6 +41,14 @@ func (c *conn) Read(p []byte) (int, error) {
 		c.heard.Store(new(time.Now()))
 	}
 	return n, err
+}
+
+// Close is what net/http does as soon as the peer has hung up, since it is always reading.
+func (c *conn) Close() error {
+	if notify := c.onClose.Swap(nil); notify != nil {
+		(*notify)()
+	}
+	return c.Conn.Close()
 }
 
 // silence is zero for no connection.

@@ -17,7 +17,7 @@ const (
 	shortestHealthyRun = 5
 )
 
-// prober samples one backend on a fixed tick, however slow the answers are.
+// prober samples one backend on a fixed tick, however slow the answers are. It takes extra samples at the two ends of an outage.
 type prober struct {
 	backend recording.Backend
 	config.Probe
@@ -25,6 +25,8 @@ type prober struct {
 	out  *recording.Writer
 	// sampled is closed when there is a first result.
 	sampled chan struct{}
+	// hungUp says that a connection to the same server has ended, which may be the start of an outage.
+	hungUp chan struct{}
 
 	current *recording.Probe
 }
@@ -33,17 +35,41 @@ type prober struct {
 type flight struct {
 	sent time.Time
 	// skipped is the last tick before this one that the cap held back, if any.
-	skipped time.Time
-	result  chan sample
+	skipped  time.Time
+	occasion occasion
+	result   chan sample
 }
 
-func newProber(e endpoint, backend recording.Backend, settings config.Probe, out *recording.Writer) (*prober, error) {
-	s, err := newSampler(e.target, backend.Connection == "reused", settings.Timeout.Duration)
-	if err != nil {
-		return nil, err
-	}
+// newProbers makes one for each of an endpoint's backends. All of them sample at once when the connection that is held open ends.
+func newProbers(e endpoint, settings config.Probe, out *recording.Writer) (probers []*prober, err error) {
 	settings.Interval.Duration = cmp.Or(e.Interval(), settings.Interval.Duration)
-	return &prober{backend: backend, Probe: settings, take: s.take, out: out, sampled: make(chan struct{})}, nil
+	for _, backend := range e.backends() {
+		s, err := newSampler(e.target, backend.Connection == "reused", settings.Timeout.Duration)
+		if err != nil {
+			return nil, err
+		}
+		p := newProber(backend, settings, s.take, out)
+		if backend.Connection == "reused" && p.Interval.Duration < plainInterval {
+			s.onHangUp = func() {
+				for _, each := range probers {
+					each.noteHangUp()
+				}
+			}
+		}
+		probers = append(probers, p)
+	}
+	return probers, nil
+}
+
+func newProber(backend recording.Backend, settings config.Probe, take func(context.Context) sample, out *recording.Writer) *prober {
+	return &prober{backend: backend, Probe: settings, take: take, out: out, sampled: make(chan struct{}), hungUp: make(chan struct{}, 1)}
+}
+
+func (p *prober) noteHangUp() {
+	select {
+	case p.hungUp <- struct{}{}:
+	default:
+	}
 }
 
 // run takes results in the order of sending. Samples in flight at the end have no result, and are not recorded.
@@ -53,6 +79,15 @@ func (p *prober) run(ctx context.Context) {
 	defer ticker.Stop()
 	flights := []flight{p.send(ctx, time.Time{})}
 	var skipped time.Time
+	var quick <-chan time.Time
+	var streak refusals
+	// owesTick is set when an extra sample was answered. It stands for the next tick's, so that a healthy server gets no more.
+	owesTick := false
+	sendExtra := func(why occasion) {
+		f := p.send(ctx, time.Time{})
+		f.occasion = why
+		flights = append(flights, f)
+	}
 	for first := true; ; {
 		var oldest chan sample
 		if len(flights) > 0 {
@@ -62,18 +97,35 @@ func (p *prober) run(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-ticker.C:
-			if len(flights) >= p.MaxInFlight {
+			switch {
+			case owesTick:
+				owesTick = false
+			case len(flights) >= p.MaxInFlight:
 				skipped = p.out.Now()
-				continue
+			default:
+				flights = append(flights, p.send(ctx, skipped))
+				skipped = time.Time{}
 			}
-			flights = append(flights, p.send(ctx, skipped))
-			skipped = time.Time{}
+		case <-p.hungUp:
+			if len(flights) < p.MaxInFlight && !owesTick {
+				sendExtra(afterHangUp)
+			}
+		case <-quick:
+			if len(flights) == 0 {
+				sendExtra(whileRefused)
+			}
 		case result := <-oldest:
 			if ctx.Err() != nil {
 				return
 			}
-			p.add(flights[0], result)
+			f := flights[0]
 			flights = flights[1:]
+			p.add(f, result)
+			owesTick = owesTick || (f.occasion != onTick && result.result == recording.ProbeUp)
+			quick = nil
+			if pause := streak.pauseAfter(f, result, p.out.Now(), p.Interval.Duration); pause > 0 {
+				quick = time.After(pause)
+			}
 			if first {
 				first = false
 				p.flushFailure()
@@ -102,6 +154,10 @@ func (p *prober) send(ctx context.Context, skipped time.Time) flight {
 // looking, or the cap held samples back while the backend was not down.
 func (p *prober) add(f flight, s sample) {
 	if run := p.current; run != nil {
+		// The wording of a refusal varies, and quick samples would write a line for each.
+		if f.occasion == whileRefused && s.refused && run.Result == recording.ProbeDown {
+			s.failure = run.Error
+		}
 		due := run.To
 		if run.Result == recording.ProbeDown && f.skipped.After(due) {
 			due = f.skipped

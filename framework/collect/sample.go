@@ -10,8 +10,10 @@ import (
 	"net/http/httptrace"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"k8s.io/client-go/transport"
@@ -28,12 +30,16 @@ type sampler struct {
 	client  http.RoundTripper
 	// fresh opens a new connection each time.
 	fresh http.RoundTripper
+	// onHangUp, if set, is called when a connection of client ends that has had a good answer.
+	onHangUp func()
 }
 
 type sample struct {
 	result  recording.ProbeResult
 	failure string
 	retried bool
+	// refused is set if the connection was refused or closed, with no answer and no timeout.
+	refused bool
 }
 
 func newSampler(to target, reuse bool, timeout time.Duration) (s *sampler, err error) {
@@ -77,7 +83,11 @@ func (t target) transport(reuse bool, timeout time.Duration) (http.RoundTripper,
 func (s *sampler) take(ctx context.Context) sample {
 	ctx, cancel := context.WithTimeout(ctx, s.timeout)
 	defer cancel()
-	first, shuttingDown := s.get(ctx, s.client)
+	var used atomic.Pointer[conn]
+	first, shuttingDown := s.get(tracing(ctx, &used), s.client)
+	if held := used.Load(); held != nil && s.onHangUp != nil && first.result == recording.ProbeUp {
+		held.onClose.Store(&s.onHangUp)
+	}
 	if !shuttingDown {
 		return first
 	}
@@ -134,17 +144,21 @@ func (s *sampler) get(ctx context.Context, client http.RoundTripper) (_ sample, 
 // localPort differs for each connection, and would make every error look new.
 var localPort = regexp.MustCompile(`\S+:\d+->`)
 
+var refusalErrors = []error{syscall.ECONNREFUSED, syscall.ECONNRESET, syscall.EPIPE, io.EOF, io.ErrUnexpectedEOF}
+
 func (s *sampler) failed(err error) sample {
 	if urlError := new(url.Error); errors.As(err, &urlError) {
 		err = urlError.Err
 	}
+	refused := slices.ContainsFunc(refusalErrors, func(known error) bool { return errors.Is(err, known) })
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = fmt.Errorf("no answer in %s", s.timeout)
 	}
-	failed := sample{result: recording.ProbeDown, failure: redact.Text(localPort.ReplaceAllString(err.Error(), ""))}
+	failed := sample{result: recording.ProbeDown, failure: redact.Text(localPort.ReplaceAllString(err.Error(), "")), refused: refused}
 	// Our own credential plugin, our own proxy, and our own idea of whom to trust.
 	if strings.HasPrefix(failed.failure, "getting credentials") || strings.HasPrefix(failed.failure, "proxyconnect") || errors.As(err, new(x509.UnknownAuthorityError)) {
 		failed.result = recording.ProbeUnknown
+		failed.refused = false
 	}
 	return failed
 }

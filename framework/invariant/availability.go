@@ -20,10 +20,11 @@ import (
 
 // backendOwners are the groups that upstream gives each kind of backend.
 var backendOwners = map[recording.Role]string{
-	"":                  "sig-api-machinery",
-	recording.RoleAPI:   "sig-api-machinery",
-	recording.RoleRoute: "sig-network-edge",
-	recording.RoleURL:   "sig-network-edge",
+	"":                      "sig-api-machinery",
+	recording.RoleAPI:       "sig-api-machinery",
+	recording.RoleRoute:     "sig-network-edge",
+	recording.RoleInCluster: "sig-network",
+	recording.RoleURL:       "sig-network-edge",
 }
 
 // backendsStayAvailable holds for a backend whose outages are within budget in all.
@@ -58,7 +59,7 @@ func checkAvailability(t *check.T, u *check.Upgrade, b availability.Backend) {
 		return
 	}
 
-	budget := u.Limits.Backend(b.Name, !b.Role.OfAPI())
+	budget := u.Limits.Backend(b.Name, !b.Role.OfAPI() && b.Name != recording.InClusterAPI)
 	outages := u.SortOutages(b)
 	timing := timeOutages(u, b, outages)
 	outage = outage.During(longest(u.Unexplained(outage, outages.Charged)))
@@ -91,6 +92,8 @@ func finalOutage(u *check.Upgrade, b availability.Backend) timeline.Span {
 	ongoing := b.Ongoing()
 	var lost bool
 	switch {
+	case u.Plain && b.Node != "":
+		lost = u.Window.Open && ongoing.Length() >= u.Config.Budgets.Settle.Duration
 	case u.Plain:
 		lost = b.Name == recording.KubeAPI && u.APILost()
 	case u.Finished.IsZero() && b.Name == recording.KubeAPI:
@@ -110,11 +113,17 @@ func timeOutages(u *check.Upgrade, b availability.Backend, outages measure.Sorte
 	timing := check.Timing{Length: lessFaults(u, b, outages.Charged), Unseen: unprobed(u, b), AtLeast: true, WhyUnseen: because(b.Unusable)}
 	if len(b.Outages) == 0 {
 		timing.What = fmt.Sprintf("%s answered all %d samples over %s connections", b.Name, b.Samples, b.Connection)
+		if b.Node != "" {
+			timing.What = b.Name + " answered every node, outside that node's own update"
+		}
 		return timing
 	}
 	timing.What = fmt.Sprintf("%s was unavailable over %s connections for %s in %s", b.Name, b.Connection, words.Duration(b.Down), words.Count(len(b.Outages), "outage"))
+	if b.Node != "" {
+		timing.What += ", from " + b.Node
+	}
 	timing.What += faultNote(u.Excused(symptom.Outage.Of(ref.Backend(b.Name)), slices.Concat(outages.Charged, outages.Undecided)...))
-	timing.What += replacementNote(u, outages.Replaced)
+	timing.What += replacementNote(u, b.Name, outages.Replaced)
 	if len(outages.Replaced) > 0 && timing.Length > 0 {
 		timing.What += ", which leaves " + words.Duration(timing.Length)
 	}
@@ -138,10 +147,14 @@ func unprobed(u *check.Upgrade, b availability.Backend) time.Duration {
 	return max(unseen, 0)
 }
 
-func replacementNote(u *check.Upgrade, replaced []timeline.Span) string {
+func replacementNote(u *check.Upgrade, backend string, replaced []timeline.Span) string {
 	var parts []string
 	for _, interruption := range u.Interruptions {
-		if length := timeline.Total(timeline.Within(interruption.Span, replaced)); length > 0 {
+		own := slices.DeleteFunc(slices.Clone(replaced), func(outage timeline.Span) bool {
+			found, _ := u.Interruption(backend, outage)
+			return !found.From.Equal(interruption.From)
+		})
+		if length := timeline.Total(own); length > 0 {
 			parts = append(parts, fmt.Sprintf("%s while %s", words.Duration(length), interruption.Reason()))
 		}
 	}

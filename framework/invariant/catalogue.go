@@ -1,6 +1,8 @@
 package invariant
 
 import (
+	"slices"
+
 	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/fault"
@@ -22,7 +24,7 @@ func AnyUpgrade(names Names) *check.Upgrade {
 	u := &check.Upgrade{Command: true, ExpectVersion: "<version>"}
 	u.Plain = true
 	u.Canaries.Made = &recording.Canaries{}
-	endpoints := append([]recording.Endpoint{{Name: recording.KubeAPI}}, recording.Discovered()...)
+	endpoints := slices.Concat([]recording.Endpoint{{Name: recording.KubeAPI}}, recording.Discovered(), recording.InCluster())
 	for _, name := range names.URLs {
 		endpoints = append(endpoints, recording.Endpoint{Name: name, Role: recording.RoleURL})
 	}

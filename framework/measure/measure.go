@@ -36,6 +36,7 @@ var monitors = []monitor{
 	{kinds.Event.Kind, measureEvents},
 	{"alerts", func(u *Upgrade) { u.Alerts, u.AlertsUnknown = noise.Alerts(u.Timeline, u.Window) }},
 	{"components", measureKubernetes},
+	{"availability", measureInCluster},
 	{"settling", measureFinish},
 	{"progress", measureProgress},
 	{kinds.Deployment.Kind, measureWorkloads},

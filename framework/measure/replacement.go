@@ -15,10 +15,21 @@ import (
 // watchReturn is how long after the API our watches may take to be back. It was measured at 8 s.
 const watchReturn = 15 * time.Second
 
+// A server leaves the API's Service before it stops. It is back in it once kube-proxy's own watch is, which backs off for up to a minute.
+const (
+	serviceLead   = 15 * time.Second
+	serviceReturn = 75 * time.Second
+)
+
 // Interruption finds the one that an outage of a backend is a part of.
 func (u *Upgrade) Interruption(backend string, outage timeline.Span) (components.Interruption, bool) {
-	i := slices.IndexFunc(u.Interruptions, func(interruption components.Interruption) bool { return interruption.Contains(outage.From) })
-	if i < 0 || backend != recording.KubeAPI {
+	i := slices.IndexFunc(u.Interruptions, func(interruption components.Interruption) bool {
+		if backend == recording.InClusterAPI {
+			return outage.From.After(interruption.From.Add(-serviceLead)) && outage.To.Before(interruption.To.Add(serviceReturn))
+		}
+		return backend == recording.KubeAPI && interruption.Contains(outage.From)
+	})
+	if i < 0 {
 		return components.Interruption{}, false
 	}
 	return u.Interruptions[i], true

@@ -8,6 +8,16 @@ import (
 // KubeAPI is the backend that every recording has.
 const KubeAPI = "kube-api"
 
+// These backends are probed from a pod on each node.
+const (
+	InClusterAPI  = "in-cluster-api"
+	InClusterDNS  = "in-cluster-dns"
+	InClusterPods = "in-cluster-pods"
+)
+
+// PeersOfAPoller is how many pods on other nodes each tries. A sample is up if one of them answers.
+const PeersOfAPoller = 3
+
 // Backend is one endpoint, probed over one kind of connection.
 type Backend struct {
 	Name string `json:"backend"`
@@ -29,6 +39,8 @@ const (
 // first was sent, and To when the one after the last was due.
 type Probe struct {
 	Backend
+	// Node is the one whose pod took the samples, or "" for the runner.
+	Node    string      `json:"node,omitempty"`
 	From    time.Time   `json:"from"`
 	To      time.Time   `json:"to"`
 	Result  ProbeResult `json:"result"`
@@ -52,10 +64,11 @@ type Role string
 
 // The roles. The control is outside the cluster, and shows whether the runner's own network works.
 const (
-	RoleAPI     Role = "api"
-	RoleRoute   Role = "route"
-	RoleURL     Role = "url"
-	RoleControl Role = "control"
+	RoleAPI       Role = "api"
+	RoleRoute     Role = "route"
+	RoleURL       Role = "url"
+	RoleControl   Role = "control"
+	RoleInCluster Role = "in-cluster"
 )
 
 // OfAPI says whether requests go to the API server's address.
@@ -80,4 +93,9 @@ func Discovered() []Endpoint {
 		{Name: "openshift-api", Role: RoleAPI}, {Name: "oauth-api", Role: RoleAPI},
 		{Name: "ingress-to-console", Role: RoleRoute}, {Name: "ingress-to-oauth-server", Role: RoleRoute},
 	}
+}
+
+// InCluster are the endpoints of --probe-from-cluster.
+func InCluster() []Endpoint {
+	return []Endpoint{{Name: InClusterAPI, Role: RoleInCluster}, {Name: InClusterDNS, Role: RoleInCluster}, {Name: InClusterPods, Role: RoleInCluster}}
 }

@@ -99,10 +99,12 @@ type RemainingPod struct {
 
 // Disruption is one backend's availability over the whole recording.
 type Disruption struct {
-	Backend    string   `json:"backend"`
-	Connection string   `json:"connection"`
-	Seconds    float64  `json:"seconds"`
-	Windows    []Outage `json:"windows"`
+	Backend    string `json:"backend"`
+	Connection string `json:"connection"`
+	// Node is set for a backend inside the cluster. It is the one that suffered most.
+	Node    string   `json:"node,omitempty"`
+	Seconds float64  `json:"seconds"`
+	Windows []Outage `json:"windows"`
 	// FaultSeconds is the part of Seconds that injected faults explain.
 	FaultSeconds float64 `json:"faultSeconds,omitempty"`
 	// ReplacementSeconds is the part in which the only API server, or its etcd, was being replaced.
@@ -218,11 +220,17 @@ func newNode(t *timeline.Timeline, n drain.Node) Node {
 	return node
 }
 
+// allBackends covers the whole recording. The pollers start later than it, but before the upgrade.
+func allBackends(first *measure.Upgrade) []availability.Backend {
+	t := first.Timeline
+	return append(availability.Measure(t, timeline.Span{From: t.Start, To: t.End}), first.WorstNodes(timeline.Span{From: first.Window.From, To: t.End})...)
+}
+
 func disruption(t *timeline.Timeline, c config.Config, upgrades []*measure.Upgrade) []Disruption {
 	all := []Disruption{}
-	for _, b := range availability.Measure(t, timeline.Span{From: t.Start, To: t.End}) {
+	for _, b := range allBackends(upgrades[0]) {
 		d := Disruption{
-			Backend: b.Name, Connection: b.Connection, Seconds: seconds(b.Down), Windows: []Outage{}, Samples: b.Samples, Retried: b.Retried,
+			Backend: b.Name, Node: b.Node, Connection: b.Connection, Seconds: seconds(b.Down), Windows: []Outage{}, Samples: b.Samples, Retried: b.Retried,
 			ResolutionSeconds: seconds(cmp.Or(t.Header.Endpoint(b.Name).Interval(), c.Probe.Interval.Duration)), UnseenSeconds: seconds(b.Unseen),
 		}
 		var replaced, others []timeline.Span

@@ -14,7 +14,6 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/measure"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/internal/words"
-	"github.com/upgradecheck/upgradecheck/monitors/availability"
 	"github.com/upgradecheck/upgradecheck/monitors/operators"
 	"github.com/upgradecheck/upgradecheck/monitors/outcomes"
 )
@@ -94,10 +93,13 @@ func lanes(t *timeline.Timeline, upgrades []*measure.Upgrade) []*lane {
 	if gaps := t.Gaps(watched, s.whole); len(gaps) > 0 {
 		s.add(s.lane(requestLanes, "our watches"), bar{kind: "unseen", detail: unseen}, gaps...)
 	}
-	for _, b := range availability.Measure(t, s.whole) {
+	for _, b := range allBackends(upgrades[0]) {
 		l := s.lane(backendLanes, b.Name+" "+b.Connection)
 		for _, outage := range b.Outages {
 			detail := words.Excerpt(strings.Join(outage.Errors, "; "))
+			if b.Node != "" {
+				detail = "from " + b.Node + ": " + detail
+			}
 			if interruption, _ := upgrades[0].Interruption(b.Name, outage.Span); len(interruption.Replaced) > 0 {
 				detail = "while " + interruption.Reason() + ": " + detail
 			}

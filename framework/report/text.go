@@ -98,6 +98,9 @@ func (r *Report) figures() string {
 		}
 		fmt.Fprintf(&text, "  %s over %s connections: down for %s in %s, one every %s", d.Backend, d.Connection, duration(d.Seconds), words.Count(d.Samples, "sample"),
 			time.Duration(math.Round(d.ResolutionSeconds*1000))*time.Millisecond)
+		if d.Node != "" {
+			fmt.Fprintf(&text, ", from %s", d.Node)
+		}
 		if d.FaultSeconds > 0 {
 			fmt.Fprintf(&text, "; %s of it put down to faults", duration(d.FaultSeconds))
 		}

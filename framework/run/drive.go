@@ -73,12 +73,18 @@ func (s *session) beginHop(ctx context.Context, d driver, hop int) error {
 	return d.begin(ctx, s)
 }
 
-// stage makes the canaries, and puts the faults in place.
+// stage makes the canaries and the pollers, and puts the faults in place.
 func (s *session) stage(ctx context.Context) error {
 	if s.canaries != nil {
 		s.say("starting the canaries")
 	}
 	if err := s.canaries.Create(ctx, s.out); err != nil {
+		return err
+	}
+	if s.pollers != nil {
+		s.say("starting the pollers")
+	}
+	if err := s.pollers.Start(ctx, s.out); err != nil {
 		return err
 	}
 	if n := len(s.Config.Faults); n > 0 {
@@ -115,5 +121,14 @@ func (s *session) conclude(ctx, graced context.Context, d driver, reason recordi
 	}
 	if removeErr != nil {
 		s.say("WARNING: the canaries could not be removed; run `upgradecheck cleanup`: %v", removeErr)
+	}
+}
+
+// stopPollers comes last, so that their samples reach to the end of the recording.
+func (s *session) stopPollers(ctx context.Context) {
+	removing, cancel := graced(ctx, time.Second)
+	defer cancel()
+	if err := s.pollers.Stop(removing); err != nil {
+		s.say("WARNING: the pollers could not be removed, though their pods end by themselves; run `upgradecheck cleanup`: %v", err)
 	}
 }

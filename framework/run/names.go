@@ -35,7 +35,7 @@ func CheckNames(t *timeline.Timeline, c config.Config) error {
 	}
 
 	backends := []string{recording.KubeAPI}
-	for _, endpoint := range recording.Discovered() {
+	for _, endpoint := range slices.Concat(recording.Discovered(), recording.InCluster()) {
 		backends = append(backends, endpoint.Name)
 	}
 	for name := range c.Probe.URLs {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/disruption"
 	"github.com/upgradecheck/upgradecheck/disruption/canary"
+	"github.com/upgradecheck/upgradecheck/disruption/pollers"
 	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
 	"github.com/upgradecheck/upgradecheck/framework/collect"
@@ -28,6 +29,7 @@ type plan struct {
 	driver    driver
 	faults    *disruption.Injector
 	canaries  *canary.Canaries
+	pollers   *pollers.Pollers
 	checks    custom.Checks
 	preflight *report.Report
 	// outcomes are the last of each check from before the upgrade.
@@ -60,6 +62,12 @@ func prepare(ctx context.Context, c *cluster.Cluster, o UpgradeOptions) (p *plan
 	}
 	if o.Canaries {
 		p.canaries, err = canary.Prepare(ctx, c, o.CanaryImage)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if o.PollerImage != "" {
+		p.pollers, err = pollers.Prepare(ctx, c, o.PollerImage)
 		if err != nil {
 			return nil, err
 		}
@@ -105,6 +113,7 @@ func versionsOf(first string, later []upgrade.Target) []string {
 
 func (p *plan) header() *recording.Header {
 	header := &recording.Header{Command: "run", UpgradeCommand: upgrade.RedactCommand(p.Command), ExpectVersion: p.ExpectVersion, Rerun: p.Rerun}
+	header.Endpoints = p.pollers.Endpoints()
 	for _, target := range p.Targets {
 		header.Targets = append(header.Targets, target.String())
 	}
@@ -131,6 +140,9 @@ func (o UpgradeOptions) Describe() (text string) {
 	}
 	if o.Canaries {
 		text += "Canaries:  a Deployment with a PDB, a DaemonSet, a StatefulSet, a ConfigMap and a Secret, in a namespace that is removed afterwards\n"
+	}
+	if o.PollerImage != "" {
+		text += "Pollers:   a pod of " + o.PollerImage + " on each node, in a namespace that is removed afterwards\n"
 	}
 	if len(o.Config.Faults) > 0 {
 		text += "Faults:   "

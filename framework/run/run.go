@@ -50,6 +50,8 @@ type UpgradeOptions struct {
 	Canaries               bool
 	// FaultImage and CanaryImage, if set, are those of the pods.
 	FaultImage, CanaryImage string
+	// PollerImage, if set, has a pod on each node probe from inside the cluster.
+	PollerImage string
 	// Rerun, redacted, is the command line that plays the run again.
 	Rerun string
 	// Confirm, if set, is asked before the cluster is changed.
@@ -94,6 +96,7 @@ func Upgrade(ctx context.Context, c *cluster.Cluster, o UpgradeOptions) (Result,
 	s.startChecks(ctx, p.checks)
 	s.faults = p.faults
 	s.canaries = p.canaries
+	s.pollers = p.pollers
 	cleaning, cancel := graced(ctx, signalGrace)
 	defer cancel()
 	end, beginErr := s.drive(ctx, p.driver)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/disruption"
 	"github.com/upgradecheck/upgradecheck/disruption/canary"
+	"github.com/upgradecheck/upgradecheck/disruption/pollers"
 	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
 	"github.com/upgradecheck/upgradecheck/framework/collect"
@@ -44,6 +45,7 @@ type session struct {
 	narrator       narrator
 	faults         *disruption.Injector
 	canaries       *canary.Canaries
+	pollers        *pollers.Pollers
 	checks         custom.Checks
 	stopChecks     func()
 	// timeout is nil if there is none.
@@ -217,6 +219,7 @@ func podsToRead(t *timeline.Timeline, causes []diagnose.Cause) (pods []types.Nam
 // recording could not be written, there is an error and a result too, from what is in memory.
 func (s *session) finish(ctx context.Context, end recording.End) (Result, error) {
 	s.endChecks(ctx, end.Reason)
+	s.stopPollers(ctx)
 	if err := s.catchUp(); err != nil {
 		end = recording.End{Reason: recording.EndError, Error: err.Error()}
 	}

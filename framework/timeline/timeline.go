@@ -49,9 +49,11 @@ type Timeline struct {
 	// Emptied are those of Workloads that have lost their last available pod at some time.
 	Emptied []*Series[Workload]
 
-	Probes    map[recording.Backend][]recording.Probe
-	Logs      []recording.Log
-	Preflight []recording.Finding
+	Probes map[recording.Backend][]recording.Probe
+	// NodeProbes are those from inside the cluster, by backend and then by node.
+	NodeProbes map[string]map[string][]recording.Probe
+	Logs       []recording.Log
+	Preflight  []recording.Finding
 	// Outcomes are those of each of the user's own checks, by its name and in the order of their times.
 	Outcomes map[string][]recording.Outcome
 	// Faults holds the latest entry of each.
@@ -96,6 +98,7 @@ func (t *Timeline) Advance(now time.Time) { t.End = Latest(t.End, now) }
 func (t *Timeline) begin(start time.Time) {
 	t.Start = start
 	t.Probes = map[recording.Backend][]recording.Probe{}
+	t.NodeProbes = map[string]map[string][]recording.Probe{}
 	t.Outcomes = map[string][]recording.Outcome{}
 	t.seen = map[string]bool{}
 	t.listed = map[[2]string]recording.Listed{}
@@ -161,24 +164,6 @@ func (t *Timeline) Add(entry recording.Entry) {
 	default:
 		t.Preflight = append(t.Preflight, entry.Preflight...)
 	}
-}
-
-// addProbe joins runs with one result, so that hours of health are one.
-func (t *Timeline) addProbe(run recording.Probe) {
-	runs := t.Probes[run.Backend]
-	if n := len(runs); n > 0 {
-		last := &runs[n-1]
-		if !run.To.After(last.To) {
-			return
-		}
-		sameResult := last.Result == run.Result && last.Error == run.Error
-		if sameResult && last.To.Equal(run.From) && last.Retried+run.Retried == 0 {
-			last.To = run.To
-			last.Samples += run.Samples
-			return
-		}
-	}
-	t.Probes[run.Backend] = append(runs, run)
 }
 
 // addOutcome lets an answer about the past replace what was unknown since then.

@@ -22,6 +22,8 @@ const (
 type Backend struct {
 	recording.Backend
 	Role recording.Role
+	// Node is set for what one node's poller saw.
+	Node string
 	// Absent is why it was not probed.
 	Absent  string
 	Outages []Outage
@@ -89,7 +91,12 @@ func Absent(t *timeline.Timeline) (backends []Backend) {
 
 // Unprobed gives an endpoint's backends, one for each kind of connection, with no samples.
 func Unprobed(e recording.Endpoint) (backends []Backend) {
-	for _, connection := range []string{"new", "reused"} {
+	connections := []string{"new", "reused"}
+	// A connection that is open goes on working when its Service is broken.
+	if e.Role == recording.RoleInCluster {
+		connections = connections[:1]
+	}
+	for _, connection := range connections {
 		backends = append(backends, Backend{Backend: recording.Backend{Name: e.Name, Connection: connection}, Role: e.Role, Absent: e.Absent})
 	}
 	return backends

@@ -56,12 +56,14 @@ func TestAWrongVerdictIsNoticed(t *testing.T) {
 		right bool
 	}{
 		{healthy, verdict{}, true},
+		{play{cut: "dns"}, verdict{longest: map[string]float64{"dns": 20.4}}, true},
+		{play{cut: "dns"}, verdict{longest: map[string]float64{"dns": 19.4}}, false},
 		{healthy, verdict{exitCode: 3}, false},
 		{healthy, verdict{cause: "NodeNotReady"}, false},
-		{broken, verdict{1, "NodeNotReady", "bed-worker2"}, true},
-		{broken, verdict{0, "NodeNotReady", "bed-worker2"}, false},
-		{broken, verdict{1, "VersionSkew", "bed-worker2"}, false},
-		{broken, verdict{1, "NodeNotReady", "bed-worker"}, false},
+		{broken, verdict{exitCode: 1, cause: "NodeNotReady", subject: "bed-worker2"}, true},
+		{broken, verdict{exitCode: 0, cause: "NodeNotReady", subject: "bed-worker2"}, false},
+		{broken, verdict{exitCode: 1, cause: "VersionSkew", subject: "bed-worker2"}, false},
+		{broken, verdict{exitCode: 1, cause: "NodeNotReady", subject: "bed-worker"}, false},
 	}
 	for _, tc := range cases {
 		if err := tc.play.check(tc.got); (err == nil) != tc.right {

@@ -19,6 +19,8 @@ const (
 	recordingsDir = "test/bed/testdata"
 )
 
+const pollerImage = "localhost/upgradecheck-poller:bed"
+
 // kubeadmJob plays upgrades on one cluster.
 type kubeadmJob struct {
 	// Binary is upgradecheck.
@@ -34,7 +36,7 @@ func (k kubeadmJob) run(ctx context.Context) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	if err := createCluster(ctx); err != nil {
+	if err := createCluster(ctx, k.Binary); err != nil {
 		return 0, err
 	}
 	if chosen[0].broken() {
@@ -75,12 +77,14 @@ func (k kubeadmJob) run(ctx context.Context) (int, error) {
 	return code, nil
 }
 
-func createCluster(ctx context.Context) error {
+func createCluster(ctx context.Context, binary string) error {
 	err := setEnvironment(map[string]string{
-		"KUBECONFIG": sandbox.Dir + "/kubeconfig",
-		"NODE_IMAGE": nodeImage,
-		"OLD":        parts.Old.Version,
-		"NEW":        parts.New.Version,
+		"KUBECONFIG":   sandbox.Dir + "/kubeconfig",
+		"NODE_IMAGE":   nodeImage,
+		"POLLER_IMAGE": pollerImage,
+		"UPGRADECHECK": binary,
+		"OLD":          parts.Old.Version,
+		"NEW":          parts.New.Version,
 	})
 	if err != nil {
 		return err
@@ -103,6 +107,9 @@ func (k kubeadmJob) play(ctx context.Context, p play) (verdict, error) {
 	args := []string{"run", "--upgrade-command", playsScript + " play " + p.name, "--expect-version", parts.New.Version, "--artifact-dir", dir}
 	if !p.broken() {
 		args = append(args, "--canaries")
+	}
+	if p.polled {
+		args = append(args, "--probe-from-cluster", pollerImage)
 	}
 	exitCode, err := exitCodeOf(ctx, k.Binary, args...)
 	if err != nil {

@@ -1,7 +1,7 @@
 #!/bin/bash
 # What the bed does to its cluster: plays.sh FUNCTION [ARG...]. The bed calls it in the sandbox, from the top of the checkout.
 set -euo pipefail
-: "${OLD:?is set by the bed}" "${NEW:?}" "${NODE_IMAGE:?}"
+: "${OLD:?is set by the bed}" "${NEW:?}" "${NODE_IMAGE:?}" "${POLLER_IMAGE:?}" "${UPGRADECHECK:?}"
 
 control_plane=bed-control-plane
 workers=(bed-worker bed-worker2)
@@ -12,6 +12,8 @@ removed_gate=--feature-gates=PodDisruptionConditions=true
 scheduler_manifest=/etc/kubernetes/manifests/kube-scheduler.yaml
 proxy_image=registry.k8s.io/kube-proxy
 pod_logs=/var/log/pods
+services=10.96.0.0/16
+dns_service=10.96.0.10
 played=$TMPDIR/played
 
 create_cluster() {
@@ -22,7 +24,29 @@ nodes: [{role: control-plane}, {role: worker}, {role: worker}]
 END
   kubectl wait nodes --all --for condition=Ready --timeout 5m
   kubectl apply --filename test/bed/workload.yaml
+  load_poller_image
   await_steady
+}
+
+# The image holds only the binary under test.
+load_poller_image() {
+  tar --create --directory "$(dirname "$UPGRADECHECK")" "$(basename "$UPGRADECHECK")" |
+    podman import --change "ENTRYPOINT [\"/$(basename "$UPGRADECHECK")\"]" - "$POLLER_IMAGE"
+  podman save --output "$TMPDIR/poller.tar" "$POLLER_IMAGE"
+  kind load image-archive --name bed "$TMPDIR/poller.tar"
+  rm "$TMPDIR/poller.tar"
+}
+
+# cut_off drops what the pods of some nodes send to an address, for 20 s.
+cut_off() {
+  local rule="PREROUTING --table raw --destination $1 --jump DROP" node
+  shift
+  for node in "$@"; do
+    podman exec "$node" sh -c "iptables --insert $rule && sleep 20 && iptables --delete $rule" &
+  done
+  for node in "$@"; do
+    wait -n
+  done
 }
 
 await_steady() {
@@ -77,6 +101,14 @@ play() {
   healthy)
     upgrade
     ;;
+  services)
+    cut_off "$services" "${workers[1]}"
+    upgrade
+    ;;
+  dns)
+    cut_off "$dns_service" "$control_plane" "${workers[@]}"
+    upgrade
+    ;;
   cordoned)
     upgrade "${workers[0]}"
     upgrade_carelessly "${workers[1]}"
@@ -114,7 +146,7 @@ confirm() {
   fi
   local wait=(kubectl wait --timeout 2m)
   case $1 in
-  healthy) "${wait[@]}" nodes --all --for "jsonpath={.status.nodeInfo.kubeletVersion}=v$NEW" ;;
+  healthy | services | dns) "${wait[@]}" nodes --all --for "jsonpath={.status.nodeInfo.kubeletVersion}=v$NEW" ;;
   cordoned) "${wait[@]}" node "${workers[1]}" --for 'jsonpath={.spec.unschedulable}=true' ;;
   scheduler) eventually pod_waits_in CrashLoopBackOff component=kube-scheduler ;;
   kube-proxy) eventually pod_waits_in 'ErrImagePull|ImagePullBackOff' k8s-app=kube-proxy ;;

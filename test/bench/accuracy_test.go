@@ -139,5 +139,5 @@ func BenchmarkAccuracy(b *testing.B) {
 	b.ReportMetric(theirs.off.Seconds()*1000/float64(theirs.cuts), "ms-off-at-1s")
 	b.ReportMetric(float64(theirs.missed), "missed-at-1s")
 	atMost(b, float64(ours.missed), 0, "missed")
-	atMost(b, float64(ours.off)/float64(theirs.off), 1.0/8, "of-the-error")
+	atMost(b, float64(ours.off)/float64(theirs.off), 1.0/25, "of-the-error")
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/framework/invariant"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
 )
 
 // sources are the parts of a story that are neither objects nor kube-api.
@@ -15,8 +16,10 @@ type sources struct {
 		Absent  string         `json:"absent"`
 		Outages [][2]offset    `json:"outages"`
 	} `json:"endpoints"`
-	Alerts     []storyAlert `json:"alerts"`
-	AlertError string       `json:"alertError"`
+	// Pollers has, for each node, the times in which each backend was down, and those in which it was "silent".
+	Pollers    map[string]map[string][][2]offset `json:"pollers"`
+	Alerts     []storyAlert                      `json:"alerts"`
+	AlertError string                            `json:"alertError"`
 	// Canaries says what became of each kind that did not come through: gone, replaced, changed or unready.
 	Canaries map[string]string `json:"canaries"`
 	Targets  []string          `json:"targets"`
@@ -52,6 +55,9 @@ func (s sources) describe(header *recording.Header) {
 	for _, name := range slices.Sorted(maps.Keys(s.Endpoints)) {
 		header.Endpoints = append(header.Endpoints, recording.Endpoint{Name: name, Role: s.Endpoints[name].Role, Absent: s.Endpoints[name].Absent, IntervalSeconds: 1})
 	}
+	if s.Pollers != nil {
+		header.Endpoints = append(header.Endpoints, recording.InCluster()...)
+	}
 	if s.Alerts != nil {
 		header.Alerts = &recording.AlertSource{Name: "Prometheus"}
 	}
@@ -64,6 +70,15 @@ func (s sources) describe(header *recording.Header) {
 }
 
 func (s sources) add(end offset, add func(offset, recording.Entry)) {
+	for _, node := range slices.Sorted(maps.Keys(s.Pollers)) {
+		for _, endpoint := range recording.InCluster() {
+			for _, run := range polled(s.Pollers[node][endpoint.Name], s.Pollers[node]["silent"], end) {
+				run.Backend = recording.Backend{Name: endpoint.Name, Connection: "new"}
+				run.Node = node
+				add(offset(run.To.Sub(epoch)), recording.Entry{Type: recording.TypeProbe, Probe: &run})
+			}
+		}
+	}
 	for at, version := range s.Requests {
 		add(at, recording.Entry{Type: recording.TypeRequest, Request: &recording.Request{Sent: at.time(), Version: version}})
 	}
@@ -102,4 +117,18 @@ func (sources) canaryLook(fates map[string]string) recording.Entry {
 		}[fates[kind]])
 	}
 	return recording.Entry{Type: recording.TypeCanaries, Canaries: look}
+}
+
+func polled(outages, silences [][2]offset, end offset) (runs []recording.Probe) {
+	var notUp []timeline.Span
+	for _, span := range slices.Concat(outages, silences) {
+		notUp = append(notUp, timeline.Span{From: span[0].time(), To: span[1].time()})
+	}
+	for _, span := range notUp[:len(outages)] {
+		runs = append(runs, recording.Probe{From: span.From, To: span.To, Result: recording.ProbeDown, Samples: 1, Error: "i/o timeout"})
+	}
+	for _, span := range (timeline.Span{From: epoch, To: end.time()}).Without(notUp) {
+		runs = append(runs, recording.Probe{From: span.From, To: span.To, Result: recording.ProbeUp, Samples: 1})
+	}
+	return runs
 }

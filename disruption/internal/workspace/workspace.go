@@ -1,4 +1,4 @@
-// Package workspace is what a run keeps on a cluster for its faults, or for its canaries: one
+// Package workspace is what a run keeps on a cluster for its faults, its canaries or its pollers: one
 // labelled namespace, a Lease that shows the run to be alive, and the pods in it.
 package workspace
 
@@ -36,6 +36,8 @@ const (
 // Workspace is one run's.
 type Workspace struct {
 	Run string
+	// OnEveryNode lifts the default node selector of OpenShift's projects.
+	OnEveryNode bool
 
 	client kubernetes.Interface
 	image  string
@@ -78,7 +80,7 @@ const (
 func (w *Workspace) Open(ctx context.Context, security Security) error {
 	w.chooseImage(ctx)
 	meta := metav1.ObjectMeta{Name: w.Namespace(), Labels: w.Labels()}
-	if security == Privileged {
+	if security == Privileged || w.OnEveryNode {
 		meta.Annotations = map[string]string{"openshift.io/node-selector": ""}
 	}
 	for _, mode := range []string{"enforce", "audit", "warn"} {

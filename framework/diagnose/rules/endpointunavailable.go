@@ -12,7 +12,7 @@ import (
 
 var codeEndpointUnavailable = Code{
 	Name: "EndpointUnavailable", Family: diagnose.OtherFamily, Depth: diagnose.Explains,
-	Meaning: "a route or a probed URL did not answer",
+	Meaning: "a route, a probed URL, or a Service that every node probes did not answer",
 }
 
 var endpointUnavailable = Rule{Explains: Kinds{symptom.Outage}, Gives: []Code{codeEndpointUnavailable}, Look: describeEndpointOutage}

@@ -183,6 +183,7 @@ var All = []Rule{
 
 	// The rest.
 	outageOfKubeAPI,
+	outageInCluster,
 	probedWorkloadWentDown,
 	endpointUnavailable,
 	apiUnavailable,

@@ -54,7 +54,7 @@ func findCoveringOutage(v View, _ Symptom) []Finding {
 	for _, backend := range v.Upgrade.Backends {
 		for _, outage := range backend.Outages {
 			shared, overlaps := outage.Clip(v.Span)
-			if overlaps && shared.Length() > v.Span.Length()/2 {
+			if overlaps && shared.Length() > v.Span.Length()/2 && backend.Node == "" {
 				return diagnose.Ask(symptom.Outage.Of(ref.Backend(backend.Name)).During(outage.Span))
 			}
 		}

@@ -6,7 +6,6 @@ import (
 	"bufio"
 	"bytes"
 	"compress/bzip2"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +16,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"github.com/ulikunitz/xz"
 
@@ -192,6 +192,11 @@ func (w *Walker) read(file File, stream io.Reader, depth int) error {
 	switch {
 	case err != nil:
 		err = damaged(err)
+	case unpacked != nil && depth == 0 && file.Named:
+		defer unpacked.Close()
+		ahead, stop := readAhead(unpacked)
+		defer stop()
+		return w.read(file, &meter{ahead, w}, depth+1)
 	case unpacked != nil:
 		defer unpacked.Close()
 		return w.read(file, &meter{unpacked, w}, depth+1)

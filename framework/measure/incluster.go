@@ -1,0 +1,52 @@
+package measure
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/framework/ref"
+	"github.com/upgradecheck/upgradecheck/framework/symptom"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/monitors/availability"
+)
+
+func measureInCluster(u *Upgrade) {
+	u.Backends = append(u.Backends, u.WorstNodes(u.Window)...)
+}
+
+// WorstNodes has, for each backend inside the cluster, what the node that suffered most saw of it.
+// An application feels the outages of its own node, so those of different nodes are not added up.
+func (u *Upgrade) WorstNodes(window timeline.Span) (worst []availability.Backend) {
+	if u.Timeline.Header == nil {
+		return nil
+	}
+	for _, e := range u.Timeline.Header.Endpoints {
+		if e.Role == recording.RoleInCluster && e.Absent == "" {
+			worst = append(worst, u.worstNode(e, window))
+		}
+	}
+	return worst
+}
+
+func (u *Upgrade) worstNode(e recording.Endpoint, window timeline.Span) availability.Backend {
+	all := availability.FromNodes(u.Timeline, e, window)
+	if len(all) == 0 {
+		return availability.Unprobed(e)[0]
+	}
+	charged := func(b availability.Backend) time.Duration {
+		outages := u.SortOutages(b).Charged
+		return timeline.Total(outages) - u.Excused(symptom.Outage.Of(ref.Backend(b.Name)), outages...).Length()
+	}
+	worst := slices.MaxFunc(all, func(a, b availability.Backend) int {
+		return cmp.Or(cmp.Compare(charged(a), charged(b)), cmp.Compare(a.Down, b.Down), cmp.Compare(a.Samples, b.Samples))
+	})
+	// A hole in any node's samples could hide a worse outage.
+	blindest := slices.MaxFunc(all, func(a, b availability.Backend) int { return cmp.Compare(a.Unseen, b.Unseen) })
+	if blindest.Unseen > 0 {
+		worst.Unseen = blindest.Unseen
+		worst.Unusable = "the poller on " + blindest.Node + " gave none"
+	}
+	return worst
+}
