@@ -11,6 +11,7 @@ import (
 
 // podSecrets holds the secret values of each namespace's pods. The kubelet repeats a probe's command in its events, with those filled in.
 type podSecrets struct {
+	search      redact.PodSearch
 	mu          sync.Mutex
 	byNamespace map[string]redact.Secrets
 }
@@ -19,7 +20,7 @@ type podSecrets struct {
 func (p *podSecrets) apply(object kinds.Object) {
 	switch o := object.(type) {
 	case *corev1.Pod:
-		p.add(o.Namespace, redact.SecretsOf(o.Spec))
+		p.add(o.Namespace, p.search.SecretsOf(o.Spec))
 	case *corev1.Event:
 		o.Message = p.in(o.Namespace).Redact(o.Message)
 	}

@@ -43,6 +43,7 @@ type contents struct {
 	clocks   clocks
 	// replaces has the files of whose objects this one has newer versions.
 	replaces map[*contents]bool
+	search   *redact.PodSearch
 	tokens   *jsontext.Decoder
 }
 
@@ -199,7 +200,7 @@ func (c *contents) object(value []byte, meta metav1.TypeMeta, whole bool) {
 	object.GetObjectKind().SetGroupVersionKind(given)
 	f := found{version: object.GetResourceVersion(), file: c}
 	if pod, ok := object.(*corev1.Pod); ok {
-		f.secrets = redact.SecretsOf(pod.Spec)
+		f.secrets = c.search.SecretsOf(pod.Spec)
 	}
 	f.Object = kind.Redact(object)
 	c.objects = append(c.objects, f)

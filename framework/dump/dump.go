@@ -16,6 +16,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/dump/internal/source"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
+	"github.com/upgradecheck/upgradecheck/internal/redact"
 )
 
 // Dump is what some paths hold.
@@ -76,6 +77,7 @@ type reader struct {
 	*Dump
 	decoders   errgroup.Group
 	recordings []recorded
+	search     redact.PodSearch
 }
 
 func (r *reader) walk(name string, stdin io.Reader) error {

@@ -129,7 +129,7 @@ func (r *reader) decode(file source.File, place place, cutOff bool) error {
 	if err != nil && !cutOff {
 		return err
 	}
-	c := &contents{path: file.Path, place: place, input: len(r.inputs) - 1}
+	c := &contents{path: file.Path, place: place, input: len(r.inputs) - 1, search: &r.search}
 	if cutOff {
 		c.problems = append(c.problems, problem{err: errCutOff})
 	}

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/upgradecheck/upgradecheck/internal/words"
 )
 
@@ -45,18 +43,6 @@ func (s Secrets) With(values ...string) Secrets {
 		}
 	}
 	return s
-}
-
-// SecretsOf gives those in a pod's variables and arguments.
-func SecretsOf(spec corev1.PodSpec) (secrets Secrets) {
-	for _, container := range slices.Concat(spec.InitContainers, spec.Containers) {
-		for _, variable := range container.Env {
-			secrets = secrets.withVariable(variable.Name, variable.Value)
-		}
-		line := strings.Join(slices.Concat(container.Command, container.Args), " ")
-		secrets = secrets.withFound(line, generatedLength)
-	}
-	return secrets
 }
 
 // SecretsOfCommand gives those in a command's own line and in its environment.
