@@ -93,6 +93,8 @@ const (
 	AfterPatience
 	// AtOnce is for what cannot heal alone.
 	AtOnce
+	// NotYet is for a cause whose evidence is still on its way. It is not named even if a check has failed.
+	NotYet
 )
 
 // Key is the same for two causes that are one entry.

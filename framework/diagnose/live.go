@@ -33,7 +33,7 @@ func (w *Walker) Established(u *measure.Upgrade, results []check.Result) (causes
 		}
 	}
 	for _, e := range d.entries {
-		mayDeepen := e.Code.Provisional && e.Urgency == WhenChecked
+		mayDeepen := (e.Code.Provisional && e.Urgency == WhenChecked) || e.Urgency == NotYet
 		// Every drain takes some single replica down, which is no news.
 		routine := e.Code.Family == WorkloadFamily && !e.failed
 		if !e.Healed && !mayDeepen && !routine {

@@ -22,17 +22,25 @@ const (
 )
 
 // Interruption finds the one that an outage of a backend is a part of.
-func (u *Upgrade) Interruption(backend string, outage timeline.Span) (components.Interruption, bool) {
-	i := slices.IndexFunc(u.Interruptions, func(interruption components.Interruption) bool {
-		if backend == recording.InClusterAPI {
-			return outage.From.After(interruption.From.Add(-serviceLead)) && outage.To.Before(interruption.To.Add(serviceReturn))
-		}
-		return backend == recording.KubeAPI && interruption.Contains(outage.From)
-	})
-	if i < 0 {
-		return components.Interruption{}, false
+func (u *Upgrade) Interruption(backend string, outage timeline.Span) (found components.Interruption, exists bool) {
+	distance := func(interruption components.Interruption) time.Duration {
+		return outage.From.Sub(interruption.From).Abs()
 	}
-	return u.Interruptions[i], true
+	for _, interruption := range u.Interruptions {
+		switch backend {
+		case recording.KubeAPI:
+			if interruption.Contains(outage.From) {
+				return interruption, true
+			}
+		case recording.InClusterAPI:
+			around := outage.From.After(interruption.From.Add(-serviceLead)) && outage.To.Before(interruption.To.Add(serviceReturn))
+			if around && (!exists || distance(interruption) < distance(found)) {
+				found = interruption
+				exists = true
+			}
+		}
+	}
+	return found, exists
 }
 
 // APILost says whether the API of a plain cluster went away, and is known not to have come back.

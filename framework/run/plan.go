@@ -91,6 +91,9 @@ func prepare(ctx context.Context, c *cluster.Cluster, o UpgradeOptions) (p *plan
 	if _, err := selectForCluster(before.Timeline, o.Options); err != nil {
 		return nil, err
 	}
+	if o.ExpectVersion != "" && before.Plain() {
+		planned.Targets = []string{o.ExpectVersion}
+	}
 	u := measure.Planned(before.Timeline, o.Config, planned)
 	upgrades := []*measure.Upgrade{u}
 	p.preflight = report.Build(upgrades, check.RunAll(quarantine.Apply(upgrades, invariant.Preflight), u))

@@ -12,6 +12,7 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/run"
+	"github.com/upgradecheck/upgradecheck/test/internal/expect"
 )
 
 func recordingOf(p play) string {
@@ -71,4 +72,16 @@ func unpack(t *testing.T, path string) []byte {
 		t.Fatal(err)
 	}
 	return content
+}
+
+func TestTheServicesOutageIsPutDownToTheReplacementThatItBeganWith(t *testing.T) {
+	evidence, err := run.Load([]string{recordingOf(plays[0])}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	report, err := run.Judge(evidence.Timeline, config.Default(), check.Selection{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	expect.Check(t, report, "in-cluster-api", check.Pass, "while kube-apiserver was replaced")
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose/advice"
@@ -20,6 +21,9 @@ var inClusterTargets = map[string]string{
 	recording.InClusterAPI: "the API's Service", recording.InClusterDNS: "the cluster's DNS", recording.InClusterPods: "pods on other nodes",
 }
 
+// allHeardAfter is when the samples of healthy nodes cover most of an outage. They are recorded a minute at a time.
+const allHeardAfter = 3 * time.Minute
+
 func describeOutageInCluster(v View, s Symptom) []Finding {
 	backend := s.Subject.Name
 	if v.Header.Endpoint(backend).Role != recording.RoleInCluster {
@@ -31,12 +35,20 @@ func describeOutageInCluster(v View, s Symptom) []Finding {
 	}
 	what := fmt.Sprintf("could not reach %s for %s from %s", inClusterTargets[backend], words.Duration(v.Span.Length()), words.Clock(v.Span.From))
 	var cause *Cause
-	if len(served) > 0 {
+	switch {
+	case len(served) > 0:
+		cause = nodesCutOff(v, cutOff, what+", while those on other nodes could")
+	case 2*len(cutOff) <= len(v.NodeProbes[backend]):
 		cause = nodesCutOff(v, cutOff, what)
-	} else {
+		cause.Missing = "whether other nodes were cut off too, since their pollers gave no samples then"
+	default:
 		cause = everyNodeCutOff(v, backend, what)
 	}
-	seen := v.Link(`grep '"backend":"`+backend+`"' recording.jsonl`, "the pollers' samples", "It failed from %s, and answered %s.", words.List(cutOff), words.Count(len(served), "other node"))
+	if unheard := len(cutOff)+len(served) < len(v.NodeProbes[backend]); unheard && v.Span.Open && v.Span.Length() < allHeardAfter {
+		cause.Urgency = diagnose.NotYet
+	}
+	seen := v.Link(`grep '"backend":"`+backend+`"' recording.jsonl`, "the pollers' samples",
+		"It failed from %d of %s: %s.", len(cutOff), words.Count(len(cutOff)+len(served), "node"), words.List(cutOff))
 	cause.Chain = slices.Concat(facts.ProbeLinks(v, backend, v.CLI.Run("get pods -A -o wide")), []Link{seen}, cause.Chain)
 	finding := Finding{Cause: cause, Victims: []ref.Object{s.Subject}}
 	if outside, found := facts.OutageCovering(v, recording.KubeAPI); found && backend == recording.InClusterAPI {
@@ -49,7 +61,7 @@ func nodesCutOff(v View, nodes []string, what string) *Cause {
 	node := ref.Node(nodes[0])
 	cause := &Cause{
 		Code: codePodNetworkDown, Confidence: diagnose.Likely, Subject: node,
-		Summary: fmt.Sprintf("pods on %s %s, while those on other nodes could", words.List(nodes), what),
+		Summary: fmt.Sprintf("pods on %s %s", words.List(nodes), what),
 		Chain:   facts.NetworkChanges(v, node.Name),
 		Remedy: advice.Lines(
 			advice.Try(v.CLI.Run("get pods -A -o wide --field-selector %s", "spec.nodeName="+node.Name), "read the logs of kube-proxy and of the network plugin there"),
