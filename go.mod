@@ -181,3 +181,6 @@ tool (
 	github.com/onsi/ginkgo/v2/ginkgo
 	go.etcd.io/etcd/server/v3
 )
+
+// etcd asks for a genproto from before its split. In a module that imports ours, that would hold cel-go's packages twice.
+require google.golang.org/genproto v0.0.0-20230803162519-f966b187b2e5 // indirect
