@@ -36,7 +36,7 @@ func TestBadArgumentsAreRefusedBeforeAnythingIsBuilt(t *testing.T) {
 		"":                                   "usage",
 		"kubeadm -save":                      "usage",
 		"minikube upgradecheck":              "usage",
-		"kubeadm -plays cordon upgradecheck": `no play "cordon"; choose all, or from healthy, cordoned`,
+		"kubeadm -plays cordon upgradecheck": `no play "cordon"; choose all, or from healthy, services`,
 		"kubeadm -plays=, bin/upgradecheck":  `no play ","`,
 	}
 	for line, want := range cases {
