@@ -75,6 +75,9 @@ func foreseeable(log recording.Log) bool {
 	return slices.Contains([]string{"", "kube-system", "openshift-cluster-version", "openshift-machine-config-operator"}, log.Namespace)
 }
 
+// errAllLogsRead spares unpacking the rest of an archive.
+const errAllLogsRead = source.Refusal("all the logs that are wanted have been read")
+
 // Logs reads those logs that are wanted, and no others. One with no namespace is a loose file, named by its path.
 func (d *Dump) Logs(wanted func(recording.Log) bool) ([]recording.Entry, error) {
 	logs := slices.DeleteFunc(slices.Clone(d.heldLogs), func(log recording.Log) bool { return !wanted(log) })
@@ -97,11 +100,15 @@ func (d *Dump) Logs(wanted func(recording.Log) bool) ([]recording.Entry, error) 
 			Visit: func(file source.File) error {
 				if log, isLog := paths[file.Path]; isLog {
 					logs = append(logs, readLog(log, file))
+					delete(paths, file.Path)
+				}
+				if len(paths) == 0 {
+					return errAllLogsRead
 				}
 				return nil
 			},
 		}
-		if err := walker.Walk(input.path); err != nil {
+		if err := walker.Walk(input.path); err != nil && !errors.Is(err, errAllLogsRead) {
 			return nil, err
 		}
 	}

@@ -12,7 +12,9 @@ import (
 // pattern finds one form of credential. The secret is the one of its groups that matched.
 type pattern struct {
 	// hints are words, one of which it needs. The expressions are slow, and most text has none.
-	hints      []string
+	hints []string
+	// byName stands in place of hints for a pattern of a name and its value.
+	byName     bool
 	expression *regexp.Regexp
 	// spares, if set, tells a match that is no secret.
 	spares func(value string) bool
@@ -28,7 +30,24 @@ const (
 	sameCommand = `(?: +[^\s;|&]+)*? +`
 )
 
-var nameHints = []string{"pass", "pwd", "secret", "token", "credential", "signature", "key", "auth", "docker"}
+// nameEnds are how a name that matches secretWords can end.
+var nameEnds = []string{"password", "passwd", "passphrase", "pass", "pwd", "secret", "token", "credential", "credentials", "signature", "json", "dockercfg", "key", "data", "auth"}
+
+// assignsSecretName is true of every text in which a pattern of keys and values can match, and is much quicker than those.
+func assignsSecretName(lower string) bool {
+	for i := range len(lower) {
+		if lower[i] != ':' && lower[i] != '=' {
+			continue
+		}
+		name := strings.TrimRight(lower[:i], " \t\n\f\r\"'\\")
+		if slices.ContainsFunc(nameEnds, func(end string) bool { return strings.HasSuffix(name, end) }) {
+			return true
+		}
+	}
+	return false
+}
+
+var flagHints = []string{"password ", "passphrase ", "token ", "secret ", "api-key ", "certificate-key "}
 
 var patterns = []pattern{
 	{hints: []string{"private key"}, expression: regexp.MustCompile(`(?s)(-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|$))`)},
@@ -47,7 +66,7 @@ var patterns = []pattern{
 	},
 
 	// Arguments. A short flag means a password only to some programs.
-	{hints: nameHints, expression: regexp.MustCompile(`(?i)--[\w-]*(?:password|passphrase|token|secret|api-key|certificate-key) +` + argument), spares: isFlag},
+	{hints: flagHints, expression: regexp.MustCompile(`(?i)--[\w-]*(?:password|passphrase|token|secret|api-key|certificate-key) +` + argument), spares: isFlag},
 	{hints: []string{"--from-literal"}, expression: regexp.MustCompile(`--from-literal[= ][\w.-]+=` + argument)},
 	{hints: []string{"login", "sshpass"}, expression: regexp.MustCompile(`(?:\b(?:oc|az|docker|podman|buildah|skopeo|registry|rosa|ibmcloud) login` + sameCommand + `|\bsshpass +)-p[ =]?` + argument)},
 	{hints: []string{"mysql", "mariadb"}, expression: regexp.MustCompile(`\b(?:mysql|mariadb)\w*` + sameCommand + `-p` + argument)},
@@ -55,13 +74,13 @@ var patterns = []pattern{
 	{hints: []string{"curl", "creds"}, expression: regexp.MustCompile(`(?:\bcurl` + sameCommand + `(?:-[a-zA-Z]*u|--user|--proxy-user)|--(?:src-|dest-)?creds)[ =]?["']?[^\s:"']*:([^\s"']+)`)},
 
 	// Keys and their values. Only in a URL's query does & end one.
-	{hints: nameHints, expression: regexp.MustCompile(`(?i)[?&][\w-]*` + secretWords + `=([^\s"'&\\]+)`)},
-	{hints: nameHints, expression: regexp.MustCompile(`(?i)(?:` + secretWords + `|"auth)(?:\\?["'])?\s*[:=]\s*(?:` + quoted + `)`)},
-	{hints: nameHints, expression: regexp.MustCompile(`(?i)` + secretWords + `(?:=| = )([^\s"'\\]+)`), spares: isPath},
+	{byName: true, expression: regexp.MustCompile(`(?i)[?&][\w-]*` + secretWords + `=([^\s"'&\\]+)`)},
+	{byName: true, expression: regexp.MustCompile(`(?i)(?:` + secretWords + `|"auth)(?:\\?["'])?\s*[:=]\s*(?:` + quoted + `)`)},
+	{byName: true, expression: regexp.MustCompile(`(?i)` + secretWords + `(?:=| = )([^\s"'\\]+)`), spares: isPath},
 	// After a colon, prose such as "cannot read token: no such file" must survive,
 	// so only a password, or a value that looks generated, is taken.
-	{hints: nameHints, expression: regexp.MustCompile(`(?i)(?:password|passwd|passphrase|[_.-]pass|dockerconfigjson|tls\.key):[ \t]*([^\s"'\\]+)`), spares: isProse},
-	{hints: nameHints, expression: regexp.MustCompile(`(?i)` + secretWords + `:\s*([\w.~+/-]{16,}=*)`), spares: isPath},
+	{byName: true, expression: regexp.MustCompile(`(?i)(?:password|passwd|passphrase|[_.-]pass|dockerconfigjson|tls\.key):[ \t]*([^\s"'\\]+)`), spares: isProse},
+	{byName: true, expression: regexp.MustCompile(`(?i)` + secretWords + `:\s*([\w.~+/-]{16,}=*)`), spares: isPath},
 }
 
 var (
@@ -86,8 +105,10 @@ func isProse(value string) bool {
 // maskPatterns also returns what it masked.
 func maskPatterns(text string) (masked string, values []string) {
 	lower := strings.ToLower(text)
+	assigns := assignsSecretName(lower)
 	for _, p := range patterns {
-		if !slices.ContainsFunc(p.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
+		hinted := slices.ContainsFunc(p.hints, func(hint string) bool { return strings.Contains(lower, hint) })
+		if mayMatch := hinted || (p.byName && assigns); !mayMatch {
 			continue
 		}
 		var found []string
