@@ -38,6 +38,7 @@ func BenchmarkExplainRecording(b *testing.B) {
 	atMost(b, small.peakMB, 500, "peak-MB")
 	b.ReportMetric(large.meanSeconds(), "s-at-10x")
 	b.ReportMetric(large.peakMB, "peak-MB-at-10x")
+	atMost(b, large.peakMB/small.peakMB, 5, "times-the-memory")
 	atMost(b, large.meanSeconds()/small.meanSeconds(), 12, "times-slower")
 }
 

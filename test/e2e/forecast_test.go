@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime"
 	"strconv"
+	"sync"
 	"testing"
 	"time"
 
@@ -89,11 +90,15 @@ func (l *standingLab) compare(seed uint64) comparison {
 // These layouts give the same result whatever the scheduler chooses. Layout 9 has room for all its pods.
 // The others are blocked by two local volumes on one node, by an impossible PDB, and by a zone with one node.
 func theForecastAgreesWithRealDrains(l *standingLab) {
+	var comparing sync.WaitGroup
 	for seed, blocked := range map[uint64]bool{9: false, 2: true, 3: true, 29: true} {
-		if c := l.compare(seed); c.foreseen != c.actual || (c.actual != "") != blocked {
-			l.t.Errorf("%+v", c)
-		}
+		comparing.Go(func() {
+			if c := l.compare(seed); c.foreseen != c.actual || (c.actual != "") != blocked {
+				l.t.Errorf("%+v", c)
+			}
+		})
 	}
+	comparing.Wait()
 }
 
 // TestForecasts runs under `make forecasts`.

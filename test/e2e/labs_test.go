@@ -28,11 +28,11 @@ func TestAPlainCluster(t *testing.T) {
 		aCommandThatUpgradesNothingFails,
 		aCommandUpgradesTheCluster,
 		anImpossibleBudgetIsNamedWhenTheCommandStops,
+		theLabRefusesAClusterThatIsNotMeantForIt,
 		aTeamsOwnChecksHoldAndThenFail,
 		aCampaignRunsOnClustersOfTheUsers,
 		theForecastAgreesWithRealDrains,
 		theCampaignGivesEachPodASeedOfItsOwn,
-		theLabRefusesAClusterThatIsNotMeantForIt,
 	)
 }
 
