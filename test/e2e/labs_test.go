@@ -31,6 +31,7 @@ func TestAPlainCluster(t *testing.T) {
 		theLabRefusesAClusterThatIsNotMeantForIt,
 		aTeamsOwnChecksHoldAndThenFail,
 		aCampaignRunsOnClustersOfTheUsers,
+		pollersEndWithoutTheirRunner,
 		theForecastAgreesWithRealDrains,
 		theCampaignGivesEachPodASeedOfItsOwn,
 	)

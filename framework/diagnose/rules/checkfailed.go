@@ -50,7 +50,9 @@ func describeCustomCheck(v View, s Symptom) []Finding {
 		Remedy:  "act on the check's own message",
 	}
 	if own.When == config.Always {
-		cause.Chain = facts.DuringOutage(v, "").Links
+		start := v
+		start.Span.To = v.Span.From
+		cause.Chain = facts.DuringOutage(start, "").Links
 	}
 	if own.When == config.Before {
 		cause.Since = v.Start

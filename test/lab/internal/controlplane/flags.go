@@ -47,7 +47,7 @@ func (c *ControlPlane) controllerManagerFlags() []string {
 	}
 	return append(c.servingFlags(),
 		"--kubeconfig="+c.InternalKubeconfig,
-		"--controllers=deployment,replicaset,daemonset,statefulset,job,disruption,garbagecollector,namespace,nodelifecycle,podgc,resourcequota,serviceaccount",
+		"--controllers=deployment,replicaset,daemonset,statefulset,job,ttl-after-finished,disruption,garbagecollector,namespace,nodelifecycle,podgc,resourcequota,serviceaccount",
 		"--kube-api-qps=500", "--kube-api-burst=1000",
 		"--node-monitor-period=1s", "--node-monitor-grace-period=5m", "--node-startup-grace-period=5m",
 		"--leader-elect-lease-duration="+lease, "--leader-elect-renew-deadline="+renewDeadline, "--leader-elect-retry-period=1s",

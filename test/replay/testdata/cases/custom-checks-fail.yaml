@@ -13,4 +13,4 @@ want:
   exit: 1
   checks: {"[custom] smoke": fail, few errors: fail}
   causes: [CheckFailed smoke likely, CheckFailed few errors likely healed]
-  says: [no till, did not hold for 35s in all]
+  says: [no till, did not hold for 35s in all, At that moment the upgrade was updating etcd.]
