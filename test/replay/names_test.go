@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"bytes"
 	"fmt"
 	"math/rand/v2"
 	"regexp"
@@ -25,6 +26,9 @@ func codesOf(r *report.Report) (codes []string) {
 func TestOtherNamesChangeNoCode(t *testing.T) {
 	eachRecording(t, func(t *testing.T, content []byte, random *rand.Rand) {
 		t.Helper()
+		if bytes.Contains(content, []byte(`"cel":`)) {
+			t.Skip("a check of another object is another question, which the recorded outcomes do not answer")
+		}
 		newNames := map[string][]byte{}
 		renamed := usersNames.ReplaceAllFunc(content, func(name []byte) []byte {
 			if newNames[string(name)] == nil {
