@@ -39,6 +39,7 @@ func aCommandThatUpgradesNothingFails(l *standingLab) {
 	l.start("run", "--upgrade-command", "true", "--fault", "kill-cvo@request").exits(2).says("no pod of the cluster-version operator")
 	l.start("run", "--upgrade-command", "true", "--fault", "delete-pods@percent:5,namespace=kube-system").exits(2).says("no operators to count")
 	l.start("run", "--upgrade-command", "true", "--fault", "random,count=5", "--dry-run").exits(0)
+	l.start("run", "--upgrade-command", "true", "--expect-version", "1.36", "--dry-run").exits(0).says("1.36 is 3 minor versions after")
 
 	// The command must get the context that was asked for, and not the kubeconfig's current one.
 	elsewhere := must(clientcmd.LoadFromFile(l.kubeconfig()))
