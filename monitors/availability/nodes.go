@@ -41,6 +41,17 @@ func FromNodes(t *timeline.Timeline, e recording.Endpoint, window timeline.Span)
 		b.Unseen = timeline.Total(unseenFromNode(t, e, node, updates[node], window))
 		backends = append(backends, b)
 	}
+	// A node that joins may never get a poller that runs.
+	for _, series := range t.Nodes.In("") {
+		node := series.AtOrFirst(window.To)
+		if node == nil || node.Labels[corev1.LabelOSStable] != "linux" || len(byNode[node.Name]) > 0 {
+			continue
+		}
+		b := Unprobed(e)[0]
+		b.Node = node.Name
+		b.Unseen = timeline.Total(unseenFromNode(t, e, node.Name, nil, window))
+		backends = append(backends, b)
+	}
 	return backends
 }
 
@@ -77,7 +88,8 @@ func (b *Backend) addFromNode(runs []recording.Probe, updates []timeline.Span, w
 
 // unseenFromNode are the times in which a node was in service, and its poller gave no usable sample.
 func unseenFromNode(t *timeline.Timeline, e recording.Endpoint, node string, updates []timeline.Span, window timeline.Span) []timeline.Span {
-	runs := t.NodeProbes[e.Name][node]
+	// Failures before a first success are not charged, so they must not count as seen.
+	runs := sinceReached(t.NodeProbes[e.Name][node])
 	series := t.Nodes.Series("", node)
 	var covered []timeline.Span
 	for _, away := range slices.Concat(updates, series.Spans(t.End, timeline.NodeUnready)) {
@@ -96,6 +108,9 @@ func unseenFromNode(t *timeline.Timeline, e recording.Endpoint, node string, upd
 		if run.Result != recording.ProbeUnknown {
 			covered = append(covered, timeline.Span{From: run.From, To: run.To})
 		}
+	}
+	if len(runs) == 0 {
+		return window.Without(covered)
 	}
 	if last := runs[len(runs)-1].To; t.End.Sub(last) < reportLag+6*e.Interval() {
 		covered = append(covered, timeline.Span{From: last, To: timeline.Latest(last, t.End)})

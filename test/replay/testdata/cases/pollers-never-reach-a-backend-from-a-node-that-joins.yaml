@@ -1,0 +1,12 @@
+follows: 32m
+end: 33m
+ended: finished
+timeline:
+  5m:
+    Node w3: {metadata.labels: {kubernetes.io/os: linux}, Ready: true}
+pollers:
+  m1: {}
+  w1: {}
+  w2: {}
+  w3: {silent: [[0s, 5m10s]], in-cluster-dns: [[5m10s, 33m]]}
+want: {exit: 3, checks: {in-cluster-api: pass, in-cluster-dns: inconclusive}, says: [the poller on w3 gave none]}
