@@ -117,7 +117,8 @@ func missing(t *timeline.Timeline, preflight bool) []string {
 		}
 	}
 	if t.Snapshot() {
-		list = slices.Concat(t.Header.Snapshot.Problems, shortfalls(t), list)
+		// Concat alone would make nil of an empty list, which is null in JSON.
+		list = slices.Insert(list, 0, slices.Concat(t.Header.Snapshot.Problems, shortfalls(t))...)
 	}
 	if !t.Watched() && !preflight {
 		list = append(list, "the API was not probed")

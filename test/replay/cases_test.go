@@ -196,6 +196,9 @@ func summarize(causes []diagnose.Cause) (lines []string) {
 // verifyExplained holds every report to the rules for a diagnosis.
 func verifyExplained(t *testing.T, r *report.Report) {
 	t.Helper()
+	if r.Missing == nil {
+		t.Error("missing would be null in report.json, and not a list")
+	}
 	for _, cause := range r.Causes {
 		if cause.Remedy == "" || len(cause.Chain) == 0 || strings.Contains(cause.Summary, "\n") {
 			t.Errorf("%s needs a remedy, a chain and a one-line summary", cause.Code.Name)
