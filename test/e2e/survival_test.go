@@ -18,6 +18,7 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/kinds"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/monitors/operators"
@@ -36,6 +37,25 @@ func (p *process) records(text string) {
 func (p *process) awaitRecording(length time.Duration) {
 	goal := p.recorded().End.Add(length)
 	eventually(p.t, "more of the recording", func() bool { return p.recorded().End.After(goal) || p.exited() })
+}
+
+// awaitSamples waits until each backend has this much time with one result, in samples that were sent after a moment.
+// Results are recorded in the order of sending, so no earlier sample is still on its way then.
+func (p *process) awaitSamples(result recording.ProbeResult, after time.Time, length time.Duration) {
+	eventually(p.t, "samples that are "+string(result), func() bool {
+		for _, runs := range p.recorded().Probes {
+			var total time.Duration
+			for _, run := range runs {
+				if run.Result == result && run.To.After(after) {
+					total += run.To.Sub(timeline.Latest(run.From, after))
+				}
+			}
+			if total < length {
+				return p.exited()
+			}
+		}
+		return true
+	})
 }
 
 func whole(t *timeline.Timeline) timeline.Span { return timeline.Span{From: t.Start, To: t.End} }
@@ -60,7 +80,10 @@ func watchOutlivesAnAPIThatMisbehaves(l *standingLab) {
 	for _, code := range []int32{http.StatusGone, http.StatusTooManyRequests} {
 		name := fmt.Sprint("during-", code)
 		f.refuse(code)
-		p.awaitRecording(4 * time.Second)
+		p.awaitRecording(2 * time.Second)
+		if code == http.StatusTooManyRequests {
+			p.awaitSamples(recording.ProbeUnknown, time.Time{}, 4*time.Second)
+		}
 		create(name)
 		f.refusal.Store(0)
 		p.records(`"name":"` + name)
@@ -72,17 +95,24 @@ func watchOutlivesAnAPIThatMisbehaves(l *standingLab) {
 		})
 	}
 	stormOver := p.recorded().End
-	p.awaitRecording(time.Second)
+	// The freeze would turn a sample that is on its way into an outage.
+	p.awaitSamples(recording.ProbeUp, stormOver, time.Second)
 
 	f.freeze()
 	create("during-silence")
-	frozen := time.Now().Add(time.Duration(p.recorded().Header.SkewSeconds * float64(time.Second)))
+	// What was on its way is still read after the freeze, and the gap begins with the last of that.
+	p.awaitRecording(2 * time.Second)
+	silentBy := p.recorded().End
 	p.records(`"name":"during-silence`)
 
 	eventually(t, "the exit", interrupt(p).exited)
 	r := p.recorded()
-	if gaps := r.Gaps(kinds.Namespace, whole(r)); !slices.ContainsFunc(gaps, func(gap timeline.Span) bool { return gap.Contains(frozen) }) || !gaps[0].To.Before(stormOver) {
-		t.Errorf("want gaps for the refusals, and one from before the silence at %s: %v", frozen, gaps)
+	gaps := r.Gaps(kinds.Namespace, whole(r))
+	if !slices.ContainsFunc(gaps, func(gap timeline.Span) bool { return gap.From.Before(stormOver) }) {
+		t.Errorf("want a gap for the refusals, before %s: %v", stormOver, gaps)
+	}
+	if !slices.ContainsFunc(gaps, func(gap timeline.Span) bool { return gap.From.Before(silentBy) && gap.To.After(stormOver) }) {
+		t.Errorf("want a gap that begins with the silence, before %s, and not when that is noticed: %v", silentBy, gaps)
 	}
 	for _, d := range p.report().Disruption {
 		if d.UnseenSeconds < 3 || slices.ContainsFunc(d.Windows, func(w report.Outage) bool { return w.From.Before(stormOver) }) {
