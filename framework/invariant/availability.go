@@ -53,9 +53,10 @@ func checkAvailability(t *check.T, u *check.Upgrade, b availability.Backend) {
 	needWholeHop(t, u)
 	outage := symptom.Outage.Of(ref.Backend(b.Name))
 
-	lost := finalOutage(u, b)
+	last := cmp.Or(b.StillCutOff, &b)
+	lost := finalOutage(u, *last)
 	if !t.Must(outage.During(lost)).Expect(lost.Open).To(BeFalse(),
-		"%s has been unavailable over %s connections for %s, and did not come back", b.Name, b.Connection, words.Duration(lost.Length())) {
+		"%s has been unavailable over %s connections for %s%s, and did not come back", b.Name, b.Connection, words.Duration(lost.Length()), fromNode(last.Node)) {
 		return
 	}
 
@@ -65,8 +66,8 @@ func checkAvailability(t *check.T, u *check.Upgrade, b availability.Backend) {
 	outage = outage.During(longest(u.Unexplained(outage, outages.Charged)))
 	source := "from " + budget.Source
 	t.Passed("%s", timing.What)
-	if ongoing := b.Ongoing(); ongoing.Open && u.Window.To.Sub(ongoing.To) < u.Config.Budgets.Settle.Duration {
-		awaitEnd(t, u, "it still is")
+	if ongoing := last.Ongoing(); ongoing.Open && u.Window.To.Sub(ongoing.To) < u.Config.Budgets.Settle.Duration {
+		awaitEnd(t, u, "it still is"+fromNode(last.Node))
 	}
 	if budget.Fail.Duration == 0 {
 		t.Should(outage).Expect(timing.Over(budget.Warn)).To(BeFalse(), "%s; %s fails only an outage that does not end", timing.What, budget.Source)
@@ -119,15 +120,20 @@ func timeOutages(u *check.Upgrade, b availability.Backend, outages measure.Sorte
 		return timing
 	}
 	timing.What = fmt.Sprintf("%s was unavailable over %s connections for %s in %s", b.Name, b.Connection, words.Duration(b.Down), words.Count(len(b.Outages), "outage"))
-	if b.Node != "" {
-		timing.What += ", from " + b.Node
-	}
+	timing.What += fromNode(b.Node)
 	timing.What += faultNote(u.Excused(symptom.Outage.Of(ref.Backend(b.Name)), slices.Concat(outages.Charged, outages.Undecided)...))
 	timing.What += replacementNote(u, b.Name, outages.Replaced)
 	if len(outages.Replaced) > 0 && timing.Length > 0 {
 		timing.What += ", which leaves " + words.Duration(timing.Length)
 	}
 	return timing
+}
+
+func fromNode(node string) string {
+	if node == "" {
+		return ""
+	}
+	return ", from " + node
 }
 
 // lessFaults is the length of some outages, without the part that faults explain.

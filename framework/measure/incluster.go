@@ -42,6 +42,17 @@ func (u *Upgrade) worstNode(e recording.Endpoint, window timeline.Span) availabi
 	worst := slices.MaxFunc(all, func(a, b availability.Backend) int {
 		return cmp.Or(cmp.Compare(charged(a), charged(b)), cmp.Compare(a.Down, b.Down), cmp.Compare(a.Samples, b.Samples))
 	})
+	// The node that has suffered most may have recovered, while another has not.
+	goingOn := func(b availability.Backend) time.Duration {
+		if u.Timeline.Nodes.Series("", b.Node).At(window.To) == nil {
+			return 0
+		}
+		return b.Ongoing().Length()
+	}
+	longest := slices.MaxFunc(all, func(a, b availability.Backend) int { return cmp.Compare(goingOn(a), goingOn(b)) })
+	if goingOn(longest) > goingOn(worst) {
+		worst.StillCutOff = &longest
+	}
 	// A hole in any node's samples could hide a worse outage.
 	blindest := slices.MaxFunc(all, func(a, b availability.Backend) int { return cmp.Compare(a.Unseen, b.Unseen) })
 	if blindest.Unseen > 0 {

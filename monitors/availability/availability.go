@@ -24,6 +24,8 @@ type Backend struct {
 	Role recording.Role
 	// Node is set for what one node's poller saw.
 	Node string
+	// StillCutOff, if set, is what another node's poller saw. Its outage goes on, and has for longer than any other node's.
+	StillCutOff *Backend
 	// Absent is why it was not probed.
 	Absent  string
 	Outages []Outage
