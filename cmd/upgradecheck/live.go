@@ -103,6 +103,6 @@ func (a *app) liveOptions(f liveFlags, base config.Config) (run.Options, error) 
 // favourMemory suits a process that mostly waits, and whose heap is mostly the timeline.
 func favourMemory() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(15)
+		debug.SetGCPercent(25)
 	}
 }

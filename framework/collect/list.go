@@ -89,8 +89,8 @@ func watcherOf(kind *kinds.Kind, watchers []*watcher) *watcher {
 // withConfigMapLock adds a watch of the one ConfigMap that an old cluster-version operator has in place of a Lease.
 func withConfigMapLock(ctx context.Context, watchers []*watcher) []*watcher {
 	leases := watcherOf(kinds.Lease, watchers)
-	for _, lease := range leases.known {
-		if lease.object.GetNamespace() == acknowledgement.Namespace && lease.object.GetName() == "version" {
+	for uid, known := range leases.known {
+		if lease := known.recall(uid); lease.GetNamespace() == acknowledgement.Namespace && lease.GetName() == "version" {
 			return watchers
 		}
 	}

@@ -49,14 +49,14 @@ func overdue(lease *coordinationv1.Lease) time.Duration {
 func (w *watcher) release(uid types.UID) {
 	if _, held := w.held[uid]; held {
 		delete(w.held, uid)
-		w.out.Append(recording.Entry{Type: recording.TypeModified, Object: w.known[uid].object})
+		w.out.Append(recording.Entry{Type: recording.TypeModified, Object: w.known[uid].recall(uid)})
 	}
 }
 
 // releaseOverdue releases those that have had no successor in time, or all.
 func (w *watcher) releaseOverdue(all bool) {
 	for uid, since := range w.held {
-		if all || time.Since(since) >= overdue(w.known[uid].object.(*coordinationv1.Lease)) {
+		if all || time.Since(since) >= overdue(w.known[uid].recall(uid).(*coordinationv1.Lease)) {
 			w.release(uid)
 		}
 	}

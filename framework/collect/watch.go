@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -78,7 +78,10 @@ func (w *watcher) request(options metav1.ListOptions) *rest.Request {
 func (w *watcher) list(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
-	var objects []kinds.Object
+	var added []kinds.Object
+	// Objects are recorded as they come where that is safe, so that a large list is never all in memory.
+	// A new one waits for the deletions, since its name may have been used again, and for the end of a list that is allowed to fail.
+	newOnesWait := len(w.known) > 0 || !w.kind.Required
 	listed := map[types.UID]bool{}
 	options := metav1.ListOptions{Limit: pageSize}
 	var version string
@@ -90,8 +93,10 @@ func (w *watcher) list(ctx context.Context) error {
 		if err := meta.EachListItem(page, func(item runtime.Object) error {
 			object := w.prepare(item.(kinds.Object))
 			listed[object.GetUID()] = true
-			if !routine(object) {
-				objects = append(objects, object)
+			if _, known := w.known[object.GetUID()]; known || !newOnesWait {
+				w.record(object, false)
+			} else if !routine(object) {
+				added = append(added, object)
 			}
 			return nil
 		}); err != nil {
@@ -104,13 +109,12 @@ func (w *watcher) list(ctx context.Context) error {
 		options.Continue = pageMeta.GetContinue()
 		version = pageMeta.GetResourceVersion()
 	}
-	// Deletions go first: a name may have been used again.
 	for uid, known := range w.known {
 		if !listed[uid] {
 			w.record(known.recall(uid), true)
 		}
 	}
-	for _, object := range objects {
+	for _, object := range added {
 		w.record(object, false)
 	}
 	w.version = version
@@ -139,6 +143,7 @@ func (w *watcher) record(object kinds.Object, deleted bool) {
 	uid := object.GetUID()
 	before, known := w.known[uid]
 	now := remember(object)
+	_, isLease := object.(*coordinationv1.Lease)
 	switch {
 	case !known && routine(object):
 		return
@@ -146,9 +151,9 @@ func (w *watcher) record(object kinds.Object, deleted bool) {
 		entry.Type = recording.TypeDeleted
 	case !known:
 		entry.Type = recording.TypeAdded
-	case before.digest == now.digest && equality.Semantic.DeepEqual(before.object, now.object):
+	case before.same(now):
 		return
-	case !w.nodeLeases && heartbeat(before.object, object):
+	case isLease && !w.nodeLeases && heartbeat(before.recall(uid), object):
 		w.known[uid] = now
 		w.held[uid] = time.Now()
 		return

@@ -141,7 +141,7 @@ func measureNodes(u *Upgrade) {
 
 func measurePods(u *Upgrade) {
 	u.Canaries = canaries.Measure(u.Timeline, u.Window)
-	u.Restarts = noise.Restarts(u.Timeline, u.Window, u.Config.AllowedRestarts)
+	u.Restarts = noise.Restarts(u.Timeline, u.Window, u.Config.AllowedRestarts, u.Config.Budgets.Restarts.Least())
 	u.Loops = noise.Loops(u.Timeline, u.Window)
 }
 

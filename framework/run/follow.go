@@ -31,14 +31,12 @@ func (s *session) follow(ctx context.Context) recording.EndReason {
 	for {
 		began := time.Now()
 		var reason recording.EndReason
-		if bug := panics.Catch(func() { reason = s.round(ctx) }); bug != "" {
-			s.warnOnce("the recording goes on, but following it " + bug)
-		}
+		s.despiteBugs(func() { reason = s.round(ctx) })
 		if reason != "" {
 			return reason
 		}
-		pause := min(max(shortestPause, 10*time.Since(began)), longestPause)
-		s.awaitTriggers(ctx, pause)
+		pause := min(max(shortestPause, 20*time.Since(began)), longestPause)
+		s.despiteBugs(func() { s.rest(ctx, pause) })
 		select {
 		case <-ctx.Done():
 			s.narrator.say(s.out.Now(), "interrupted; writing the reports")
@@ -91,20 +89,31 @@ func (s *session) failsDespiteQuarantine(u *measure.Upgrade) bool {
 	return slices.ContainsFunc(results, func(r check.Result) bool { return r.Outcome == check.Fail })
 }
 
-// awaitTriggers fills a pause. Looking for a fault's moment is much cheaper than judging, so it is done more often.
-func (s *session) awaitTriggers(ctx context.Context, pause time.Duration) {
+// rest fills the pause between two rounds. Taking in entries, which frees their memory, and looking for a fault's moment
+// are much cheaper than judging, so they are done more often.
+func (s *session) rest(ctx context.Context, pause time.Duration) {
 	ctx, cancel := context.WithTimeout(ctx, pause)
 	defer cancel()
-	for ctx.Err() == nil && s.faults.Waiting() {
+	for ctx.Err() == nil {
 		began := time.Now()
 		_ = s.catchUp() // the next round reports the error
-		s.faults.Observe(s.timeline)
+		interval := shortestPause
+		if s.faults.Waiting() {
+			s.faults.Observe(s.timeline)
+			interval = max(triggerPause, 10*time.Since(began))
+		}
 		select {
 		case <-ctx.Done():
-		case <-time.After(max(triggerPause, 10*time.Since(began))):
+		case <-time.After(interval):
 		}
 	}
-	<-ctx.Done()
+}
+
+// despiteBugs lets the recording outlive a panic in following it.
+func (s *session) despiteBugs(step func()) {
+	if bug := panics.Catch(step); bug != "" {
+		s.warnOnce("the recording goes on, but following it " + bug)
+	}
 }
 
 // reasonToEnd is told whether a fault or a check has yet to end.

@@ -112,7 +112,7 @@ func (s *session) checkNames() error {
 // record starts the collector.
 func (s *session) record(ctx context.Context, collector *collect.Collector) (err error) {
 	s.collector = collector
-	s.stop, err = collector.Start(ctx, s.out)
+	s.catchUpDuring(func() { s.stop, err = collector.Start(ctx, s.out) })
 	if err != nil {
 		return err
 	}
@@ -170,6 +170,23 @@ func (s *session) catchUp() error {
 		return fmt.Errorf("writing the recording: %w", err)
 	}
 	return nil
+}
+
+// catchUpDuring keeps the entries of a long task from piling up, since they take much less memory in the timeline.
+func (s *session) catchUpDuring(task func()) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		task()
+	}()
+	for ticks := time.Tick(triggerPause); ; {
+		select {
+		case <-done:
+			return
+		case <-ticks:
+			_ = s.catchUp() // the next call reports the error too
+		}
+	}
 }
 
 func (s *session) recordFindings(preflight *report.Report) {

@@ -10,6 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 )
 
@@ -21,7 +22,7 @@ const briefly = time.Minute
 type podIndex struct {
 	on   map[string][]*Series[corev1.Pod]
 	left map[string][]Departure
-	// sibling is the latest pod of each namespace and generateName.
+	// sibling is the latest pod of each namespace and generateName, unless that has been packed.
 	sibling map[[2]string]*corev1.Pod
 }
 
@@ -43,6 +44,9 @@ func (t *Timeline) addPod(pod *corev1.Pod, deleted bool) {
 	}
 	t.pods.share(pod, before)
 	series = put(&t.Pods, pod, pod, t.End, deleted)
+	added := &series.Changes[len(series.Changes)-1]
+	added.settled = settled(pod)
+	added.daemon = strings.HasPrefix(WorkloadOf(pod), "DaemonSet/")
 	t.noteStatic(series, pod)
 	if before == nil || !maps.Equal(before.Labels, pod.Labels) {
 		t.selection.addPod(series, pod)
@@ -56,10 +60,27 @@ func (t *Timeline) addPod(pod *corev1.Pod, deleted bool) {
 	if before != nil && PodReady(pod) && !PodReady(before) {
 		forgetStart(series)
 	}
-	// Rules seldom look at users' healthy pods. A snapshot's are still to be given a past.
-	if PodReady(pod) && t.Watched() {
-		packPods(series, !Platform(pod.Namespace))
+	// Rules seldom look at healthy pods, but for those of kube-system. A snapshot's are still to be given a past.
+	if (PodReady(pod) || PodFinished(pod)) && t.Watched() {
+		packPods(series, pod.Namespace != metav1.NamespaceSystem)
+		delete(t.pods.sibling, familyOf(pod))
 	}
+}
+
+// Settled says whether a pod is known, without unpacking it, to have had all its containers ready and none waiting at a time.
+func Settled(series *Series[corev1.Pod], at time.Time) bool {
+	i := series.index(at)
+	return i >= 0 && series.Changes[i].settled
+}
+
+// SettledDaemon is Settled for the pod of a DaemonSet, and false for any other.
+func SettledDaemon(series *Series[corev1.Pod], at time.Time) bool {
+	return Settled(series, at) && series.Changes[series.index(at)].daemon
+}
+
+func settled(pod *corev1.Pod) bool {
+	unsettled := func(c corev1.ContainerStatus) bool { return !c.Ready || c.State.Waiting != nil }
+	return PodReady(pod) && !slices.ContainsFunc(Containers(pod), unsettled)
 }
 
 // Departure is a pod's going away from its node.
@@ -80,7 +101,6 @@ func (t *Timeline) depart(series *Series[corev1.Pod], pod *corev1.Pod) {
 	left.Evicted = Earliest(series.Since(t.End, func(p *corev1.Pod) bool { return p.DeletionTimestamp != nil }), t.End)
 	t.pods.left[node] = append(t.pods.left[node], left)
 	packPods(put(&t.Pods, pod, pod, t.End, true), true)
-	compress(series.Changes)
 }
 
 // packPods packs the earlier versions, and perhaps the latest. The cluster-version operator's few pods are read in every round, and stay as they are.
@@ -95,10 +115,17 @@ func packPods(series *Series[corev1.Pod], latest bool) {
 			change.pack()
 		}
 	}
+	compress(series.Changes)
+	// Few pods change again, so a short history keeps no room to grow.
+	if len(series.Changes) < cap(series.Changes) && len(series.Changes) <= compressedTogether {
+		series.Changes = append(make([]Change[corev1.Pod], 0, len(series.Changes)), series.Changes...)
+	}
 }
 
+func familyOf(pod *corev1.Pod) [2]string { return [2]string{pod.Namespace, pod.GenerateName} }
+
 func (p podIndex) share(pod, before *corev1.Pod) {
-	family := [2]string{pod.Namespace, pod.GenerateName}
+	family := familyOf(pod)
 	if like := cmp.Or(before, p.sibling[family]); like != nil {
 		if maps.Equal(like.Labels, pod.Labels) {
 			pod.Labels = like.Labels

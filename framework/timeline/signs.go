@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -8,6 +9,7 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
+	"github.com/upgradecheck/upgradecheck/framework/ref"
 )
 
 // Signs are the signs of trouble that are picked out as entries arrive, so that nobody need search all pods and events for them.
@@ -21,17 +23,35 @@ type Signs struct {
 	// AlertQuery is the latest, or nil.
 	AlertQuery *recording.Alerts
 
-	repeated map[*Series[corev1.Event]]bool
+	repeated      map[*Series[corev1.Event]]bool
+	restartCounts map[container]*int
+}
+
+type container struct {
+	pod  *Series[corev1.Pod]
+	name string
 }
 
 // Restart is a rise in a container's count of restarts.
 type Restart struct {
-	Time time.Time
-	// Pod is as it was then, and Container one of its statuses.
-	Pod       *corev1.Pod
-	Container corev1.ContainerStatus
-	Count     int
+	Time      time.Time
+	Subject   ref.Object
+	Container string
+	// Exit is nil if the kubelet does not say how the container ended.
+	Exit *corev1.ContainerStateTerminated
+	// Count is the rise, and Total what it rose to.
+	Count, Total int
+
+	pod Change[corev1.Pod]
+	// recorded is shared by the restarts of one container.
+	recorded *int
 }
+
+// Recorded is how often the container has restarted in the whole recording.
+func (r Restart) Recorded() int { return *r.recorded }
+
+// Pod is as it was then.
+func (r Restart) Pod() *corev1.Pod { return r.pod.object() }
 
 // Platform tells the cluster's own namespaces from its users'.
 func Platform(namespace string) bool {
@@ -52,18 +72,32 @@ func (t *Timeline) noteRestarts(series *Series[corev1.Pod]) {
 	} else if !t.HasAll(kinds.Pod) {
 		return // the opening list shows restarts of any age
 	}
+	then := series.Changes[n-1]
 	for _, c := range Containers(pod) {
-		if more := c.RestartCount - before[c.Name]; more > 0 {
-			t.Restarts = append(t.Restarts, Restart{t.End, pod, c, int(more)})
+		more := c.RestartCount - before[c.Name]
+		if more <= 0 {
+			continue
 		}
+		// A reboot restarts every daemon, so there are many.
+		then.pack()
+		key := container{series, c.Name}
+		t.restartCounts[key] = cmp.Or(t.restartCounts[key], new(int))
+		*t.restartCounts[key] += int(more)
+		t.Restarts = append(t.Restarts, Restart{
+			Time: t.End, Subject: ref.Pod(pod), Container: c.Name, Exit: c.LastTerminationState.Terminated, Count: int(more), Total: int(c.RestartCount),
+			pod: then, recorded: t.restartCounts[key],
+		})
 	}
+}
+
+func aboutUsers(event *corev1.Event) bool {
+	about := event.InvolvedObject.Namespace
+	return about != "" && !Platform(about)
 }
 
 func (t *Timeline) noteRepeats(series *Series[corev1.Event]) {
 	event := series.Changes[len(series.Changes)-1].Object
-	about := event.InvolvedObject.Namespace
-	ofUsers := about != "" && !Platform(about)
-	if EventCount(event) < 2 || t.repeated[series] || ofUsers {
+	if EventCount(event) < 2 || t.repeated[series] || aboutUsers(event) {
 		return
 	}
 	if t.repeated == nil {

@@ -14,7 +14,9 @@ type Change[T any] struct {
 	// Object is nil for a version that is packed. The methods of Series read those too.
 	Object  *T
 	Deleted bool
-	packed  packing
+	// These two are for pods, so that most need not be unpacked.
+	settled, daemon bool
+	packed          packing
 }
 
 // Series is the history of one name.

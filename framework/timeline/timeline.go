@@ -100,6 +100,7 @@ func (t *Timeline) begin(start time.Time) {
 	t.Probes = map[recording.Backend][]recording.Probe{}
 	t.NodeProbes = map[string]map[string][]recording.Probe{}
 	t.Outcomes = map[string][]recording.Outcome{}
+	t.restartCounts = map[container]*int{}
 	t.seen = map[string]bool{}
 	t.listed = map[[2]string]recording.Listed{}
 	t.listedAt = map[string]time.Time{}
@@ -180,8 +181,8 @@ func (t *Timeline) addEvent(event *corev1.Event, deleted bool) {
 	}
 	// Only the platform's events are counted over time, and so read in every round.
 	t.noteRepeats(series)
-	if !t.repeated[series] && !Platform(event.Namespace) && len(series.Changes) > 1 {
-		series.Changes[len(series.Changes)-2].pack()
+	if t.Watched() && aboutUsers(event) && !Platform(event.Namespace) && !t.repeated[series] {
+		series.Changes[len(series.Changes)-1].pack()
 	}
 }
 

@@ -15,7 +15,9 @@ import (
 
 // Annotation reads one of the machine-config operator's annotations by its short name.
 func Annotation(node *corev1.Node, name string) string {
-	return node.Annotations[kinds.MachineConfigPrefix+name]
+	// Every round asks this of every node many times. A key that is joined with + would be allocated each time.
+	var key [128]byte
+	return node.Annotations[string(append(append(key[:0], kinds.MachineConfigPrefix...), name...))]
 }
 
 // Managed says whether the machine-config operator updates the node.

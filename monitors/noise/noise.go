@@ -32,36 +32,28 @@ type Occasion struct {
 }
 
 // Restarts counts exits with an error. A container that a reboot took down has no exit of its own.
-func Restarts(t *timeline.Timeline, window timeline.Span, allowed []string) (all []Repetition) {
-	index := map[string]int{}
+// Containers with fewer restarts than limit are left out.
+func Restarts(t *timeline.Timeline, window timeline.Span, allowed []string, limit int) (all []Repetition) {
+	index := map[container]int{}
+	before := newEarlierLoops(t, window.From)
 	for _, r := range t.Restarts {
-		exit := r.Container.LastTerminationState.Terminated
-		withError := exit != nil && exit.ExitCode != 0 && exit.Reason != "ContainerStatusUnknown"
-		if !window.Contains(r.Time) || !withError || slices.Contains(allowed, r.Container.Name) {
+		withError := r.Exit != nil && r.Exit.ExitCode != 0 && r.Exit.Reason != "ContainerStatusUnknown"
+		if r.Recorded() < limit || !window.Contains(r.Time) || !withError || slices.Contains(allowed, r.Container) {
 			continue
 		}
-		name := r.Pod.Namespace + "/" + r.Pod.Name + "/" + r.Container.Name
-		if _, known := index[name]; !known {
-			index[name] = len(all)
-			all = append(all, Repetition{Subject: ref.Pod(r.Pod), Container: r.Container.Name, Chronic: crashLooped(t, r, window.From)})
+		key := container{r.Subject, r.Container}
+		if _, known := index[key]; !known {
+			index[key] = len(all)
+			all = append(all, Repetition{Subject: r.Subject, Container: r.Container, Chronic: before.include(r)})
 		}
-		all[index[name]].Times = append(all[index[name]].Times, Occasion{r.Time, r.Count})
+		all[index[key]].Times = append(all[index[key]].Times, Occasion{r.Time, r.Count})
 	}
 	return all
 }
 
-// crashLooped says whether the container, or its namesake in an earlier pod of the workload, was in a crash loop at a time.
-func crashLooped(t *timeline.Timeline, r timeline.Restart, at time.Time) bool {
-	workload := timeline.WorkloadOf(r.Pod)
-	return slices.ContainsFunc(timeline.At(at, t.Pods.In(r.Pod.Namespace)), func(pod *corev1.Pod) bool {
-		return (pod.Name == r.Pod.Name || (workload != "" && timeline.WorkloadOf(pod) == workload)) &&
-			slices.ContainsFunc(timeline.Containers(pod), func(c corev1.ContainerStatus) bool { return c.Name == r.Container.Name && Looping(c) })
-	})
-}
-
 // Looping says whether a container is in a crash loop, in whichever part of it.
 func Looping(c corev1.ContainerStatus) bool {
-	return (c.State.Waiting != nil && c.State.Waiting.Reason == "CrashLoopBackOff") || (!c.Ready && c.RestartCount >= 3)
+	return (c.State.Waiting != nil && c.State.Waiting.Reason == "CrashLoopBackOff") || (!c.Ready && c.RestartCount >= fewestInLoop)
 }
 
 // Events counts the repeats of each event whose reason is not allowed. One that had repeated limit times before is chronic.

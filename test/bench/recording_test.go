@@ -54,7 +54,8 @@ func writeSynthetic(b *testing.B, churn int) *syntheticFile {
 	b.Helper()
 	file := must(os.Create(filepath.Join(b.TempDir(), "recording.jsonl")))
 	buffer, lines := bufio.NewWriter(file), 0
-	synthesize(churn, func(entry recording.Entry) {
+	upgrade := &synthetic{churn: churn}
+	upgrade.play(func(entry recording.Entry) {
 		lines++
 		must(0, recording.Write(buffer, []recording.Entry{entry}))
 	})
@@ -94,7 +95,8 @@ func BenchmarkLiveRound(b *testing.B) {
 func liveRound(b *testing.B, churn int) func() time.Duration {
 	b.Helper()
 	t := &timeline.Timeline{}
-	synthesize(churn, func(entry recording.Entry) {
+	upgrade := &synthetic{churn: churn}
+	upgrade.play(func(entry recording.Entry) {
 		if entry.End == nil {
 			t.Add(entry)
 		}

@@ -10,13 +10,9 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
-	appsv1 "k8s.io/api/apps/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
-	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"sigs.k8s.io/yaml"
 
@@ -29,14 +25,17 @@ const (
 	nodeCount, podsPerNode, podsPerApp, operatorCount = 500, 30, 10, 35
 	// The operators take the first hour, and the nodes the rest, ten at a time.
 	nodesFrom, nodeBatch = time.Hour, 10
+	turn                 = nodesFrom / (operatorCount + 1)
 	batchTime            = (length - nodesFrom - 10*time.Minute) / (nodeCount / nodeBatch)
 )
 
 // synthetic is a made-up upgrade, as the collector would record it. Its last drain is blocked by a PDB.
-// churn multiplies all that happens: pods' replacements, events, messages, renewals and probes' lines.
 type synthetic struct {
+	// churn multiplies all that happens: pods' replacements, events, messages, renewals and probes' lines.
 	churn int
-	epoch time.Time
+	// daemonSets is how many of each node's pods are the platform's daemons.
+	daemonSets int
+
 	// steps are made first and run in order, so that the entries need not all be in memory.
 	steps []step
 	emit  func(recording.Entry)
@@ -49,8 +48,11 @@ type step struct {
 	do func()
 }
 
-func synthesize(churn int, emit func(recording.Entry)) {
-	s := &synthetic{churn: churn, epoch: time.Date(2026, 1, 5, 10, 0, 0, 0, time.UTC), emit: emit}
+var epoch = time.Date(2026, 1, 5, 10, 0, 0, 0, time.UTC)
+
+// play gives each entry in order, as fast as emit takes them.
+func (s *synthetic) play(emit func(recording.Entry)) {
+	s.emit = emit
 	must(0, yaml.Unmarshal([]byte(pod), &s.pod))
 	s.pod = *kinds.Pod.Redact(&s.pod).(*corev1.Pod)
 	backends := []recording.Backend{{Name: recording.KubeAPI, Connection: "new"}, {Name: recording.KubeAPI, Connection: "reused"}}
@@ -59,6 +61,9 @@ func synthesize(churn int, emit func(recording.Entry)) {
 	s.operators()
 	s.nodes()
 	s.pods()
+	for set := range s.daemonSets {
+		s.daemonSet(set)
+	}
 	for _, kind := range kinds.All() {
 		s.entry(0, recording.Entry{Type: recording.TypeListed, Listed: &recording.Listed{Kind: kind.Kind}})
 	}
@@ -70,7 +75,7 @@ func synthesize(churn int, emit func(recording.Entry)) {
 	s.entry(length, recording.Entry{Type: recording.TypeEnd, End: &recording.End{Reason: recording.EndTimeout}})
 	slices.SortStableFunc(s.steps, func(a, b step) int { return cmp.Compare(a.at, b.at) })
 	for _, step := range s.steps {
-		s.now = s.epoch.Add(step.at)
+		s.now = epoch.Add(step.at)
 		step.do()
 	}
 }
@@ -98,7 +103,6 @@ func (s *synthetic) put(change recording.Type, kind string, object kinds.Object)
 }
 
 func (s *synthetic) operators() {
-	const turn = nodesFrom / (operatorCount + 1)
 	cv := &configv1.ClusterVersion{ObjectMeta: metav1.ObjectMeta{Name: "version"}}
 	cv.Status.History = []configv1.UpdateHistory{{State: configv1.CompletedUpdate, Version: "4.20.0"}}
 	s.at(0, func() { s.put(recording.TypeAdded, "ClusterVersion", cv) })
@@ -107,7 +111,7 @@ func (s *synthetic) operators() {
 		cv.Status.History = slices.Insert(cv.Status.History, 0, configv1.UpdateHistory{State: configv1.PartialUpdate, Version: "4.20.1"})
 	})
 	s.every(time.Minute, nodesFrom+15*time.Minute, 15*time.Second, func(time.Duration) {
-		since := s.now.Sub(s.epoch)
+		since := s.now.Sub(epoch)
 		cv.Status.Conditions = []configv1.ClusterOperatorStatusCondition{{Type: configv1.OperatorProgressing, Status: configv1.ConditionTrue,
 			Message: fmt.Sprintf("Working towards 4.20.1: %d of 9000 done, waiting on operator-%d", since/time.Second, since/turn-1)}}
 		s.put(recording.TypeModified, "ClusterVersion", cv)
@@ -119,7 +123,7 @@ func (s *synthetic) operators() {
 	for i := range operatorCount {
 		s.every(0, length, 75*time.Second, func(time.Duration) {
 			co, version, progressing := &configv1.ClusterOperator{ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint("operator-", i)}}, "4.20.0", configv1.ConditionFalse
-			if reached := int(s.now.Sub(s.epoch)/turn) - 1; reached > i {
+			if reached := int(s.now.Sub(epoch)/turn) - 1; reached > i {
 				version = "4.20.1"
 			} else if reached == i {
 				progressing = configv1.ConditionTrue
@@ -171,89 +175,5 @@ func (s *synthetic) nodes() {
 			state(drainOf(i)+time.Minute, "old", "new", "drain-new", "drain-new", corev1.ConditionUnknown)
 			state(drainOf(i)+3*time.Minute, "new", "new", "uncordon-new", "uncordon-new", corev1.ConditionTrue)
 		}
-	}
-}
-
-// pods are each replaced when their node drains, and churn-1 times before that.
-func (s *synthetic) pods() {
-	for i := range nodeCount * podsPerNode {
-		app, node, born := i/podsPerApp, i%nodeCount, time.Duration(0)
-		for generation := range s.churn {
-			dies := drainOf(node)*time.Duration(generation+1)/time.Duration(s.churn) + time.Duration(i/nodeCount)*time.Second
-			if i == nodeCount*podsPerNode-1 && generation == s.churn-1 {
-				s.life(app, i, generation, node, born, length)
-				break
-			}
-			s.life(app, i, generation, node, born, dies)
-			if born = dies; generation == s.churn-1 {
-				s.life(app, i, s.churn, node-nodeBatch, born, length)
-			}
-		}
-	}
-	s.at(0, func() {
-		app := nodeCount*podsPerNode/podsPerApp - 1
-		budget := &policyv1.PodDisruptionBudget{ObjectMeta: metav1.ObjectMeta{Namespace: namespaceOf(app), Name: "all"}}
-		budget.Spec.Selector, budget.Spec.MaxUnavailable = &metav1.LabelSelector{MatchLabels: map[string]string{"app": fmt.Sprint("app-", app)}}, new(intstr.FromInt32(0))
-		budget.Status.ExpectedPods, budget.Status.DesiredHealthy, budget.Status.CurrentHealthy = podsPerApp, podsPerApp, podsPerApp
-		s.put(recording.TypeAdded, "PodDisruptionBudget", budget)
-	})
-}
-
-// A tenth of the applications are the platform's.
-func namespaceOf(app int) string {
-	if app%10 == 0 {
-		return fmt.Sprint("openshift-", app/10%operatorCount)
-	}
-	return fmt.Sprint("team-", app/10)
-}
-
-// life has the versions that a kubelet makes of a pod, a failed probe as it starts, and its Deployment's news of it.
-func (s *synthetic) life(app, serial, generation, node int, born, dies time.Duration) {
-	workload, namespace := fmt.Sprint("app-", app), namespaceOf(app)
-	name := fmt.Sprintf("%s-%d-%d", workload, serial, generation)
-	version := func(at time.Duration, change recording.Type, stage int) {
-		s.at(at, func() {
-			p := s.pod.DeepCopy()
-			p.Namespace, p.Name, p.GenerateName, p.UID, p.CreationTimestamp.Time = namespace, name, workload+"-", types.UID(name), s.epoch.Add(born)
-			p.Labels, p.OwnerReferences = labels.Merge(p.Labels, labels.Set{"app": workload, "pod-template-hash": "h"}), []metav1.OwnerReference{{Kind: "ReplicaSet", Name: workload + "-h", Controller: new(true)}}
-			// Those of the first batch go to new nodes, as in a surge.
-			p.Spec.NodeName, p.Status.Phase, p.Status.Conditions = fmt.Sprint("node-", node), corev1.PodRunning, []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}
-			switch stage {
-			case 0:
-				p.Spec.NodeName = ""
-				fallthrough
-			case 1:
-				p.Status = corev1.PodStatus{Phase: corev1.PodPending}
-			case 2:
-				p.Status.Conditions[0].Status = corev1.ConditionFalse
-			case 4:
-				p.DeletionTimestamp = &metav1.Time{Time: s.epoch.Add(dies)}
-			}
-			s.put(change, "Pod", p)
-		})
-	}
-	deployment := func(at time.Duration, available int32) {
-		s.at(at, func() {
-			s.put(recording.TypeModified, "Deployment", &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: workload},
-				Spec: appsv1.DeploymentSpec{Replicas: new(int32(podsPerApp))}, Status: appsv1.DeploymentStatus{Replicas: podsPerApp, UpdatedReplicas: podsPerApp, AvailableReplicas: available}})
-		})
-	}
-	if born == 0 {
-		version(0, recording.TypeAdded, 3)
-	} else {
-		version(born, recording.TypeAdded, 0)
-		version(born+10*time.Millisecond, recording.TypeModified, 1)
-		version(born+3*time.Second, recording.TypeModified, 2)
-		version(born+5*time.Second, recording.TypeModified, 3)
-		deployment(born, podsPerApp-1)
-		deployment(born+5*time.Second, podsPerApp)
-		s.at(born+4*time.Second, func() {
-			s.put(recording.TypeAdded, "Event", &corev1.Event{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name + ".1"}, Type: corev1.EventTypeWarning, Reason: "Unhealthy", Count: 1,
-				InvolvedObject: corev1.ObjectReference{Kind: "Pod", Namespace: namespace, Name: name}, Message: "Readiness probe failed: connect: connection refused"})
-		})
-	}
-	if dies < length {
-		version(dies, recording.TypeModified, 4)
-		version(dies+2*time.Second, recording.TypeDeleted, 4)
 	}
 }

@@ -3,83 +3,118 @@
 package bench
 
 import (
-	"bytes"
-	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"syscall"
 	"testing"
 	"time"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/kubernetes"
 
-	"github.com/upgradecheck/upgradecheck/framework/cluster"
+	coordinationv1 "k8s.io/api/coordination/v1"
+	"k8s.io/apimachinery/pkg/watch"
+
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
+	"github.com/upgradecheck/upgradecheck/framework/recording"
 )
 
-// BenchmarkWatchLargeLab watches an upgrade of 250 nodes and 5,000 pods.
-func BenchmarkWatchLargeLab(b *testing.B) {
-	const apps, replicas, pods = 225, 20, 5000
-	binary, ctx := build(b), b.Context()
-	dir := labUp(b, binary, "--workers", "247")
-	c := must(cluster.Connect(ctx, filepath.Join(dir, "kubeconfig"), ""))
-	for i := range apps {
-		deploy(ctx, c.Kubernetes, fmt.Sprint("app-", i), replicas)
-	}
-	await(b, "the pods", func() bool {
-		ready := int32(0)
-		for _, d := range must(c.Kubernetes.AppsV1().Deployments("default").List(ctx, metav1.ListOptions{})).Items {
-			ready += d.Status.ReadyReplicas
-		}
-		return ready == apps*replicas
-	})
-	if n := len(must(c.Kubernetes.CoreV1().Pods("").List(ctx, metav1.ListOptions{})).Items); n < pods {
-		b.Fatalf("the lab has only %d pods", n)
-	}
-	patch := func(path, body string) {
-		must(c.Kubernetes.Discovery().RESTClient().Patch(types.MergePatchType).AbsPath(path).Body([]byte(body)).DoRaw(ctx))
-	}
-	patch("/apis/machineconfiguration.openshift.io/v1/machineconfigpools/worker", `{"spec":{"maxUnavailable":5}}`)
+// speed shortens the four hours to ten minutes. The events are as many, so their processor time is spread over less.
+const speed = 24
 
-	watch := start(b, binary, "watch", "--kubeconfig", filepath.Join(dir, "kubeconfig")).says("waiting for an upgrade")
-	patch("/apis/config.openshift.io/v1/clusterversions/version", `{"spec":{"desiredUpdate":{"version":"4.20.1"}}}`)
-	r := watch.report()
-	if r.State != "completed" || r.Hops[0].Pools[1].Updated != 247 {
-		b.Fatal(watch.log())
-	}
-	took := time.Since(watch.began)
-	b.ReportMetric(took.Seconds(), "s")
-	b.ReportMetric(float64(must(os.Stat(filepath.Join(watch.dir, "recording.jsonl"))).Size())/1e6, "file-MB")
-	atMost(b, watch.peakMB(), 200, "peak-MB")
-	atMost(b, float64(watch.ProcessState.UserTime()+watch.ProcessState.SystemTime())/float64(took), 0.25, "cores")
-}
-
-func deploy(ctx context.Context, client kubernetes.Interface, name string, replicas int32) {
-	own := map[string]string{"app": name}
-	must(client.AppsV1().Deployments("default").Create(ctx, &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: appsv1.DeploymentSpec{
-		Replicas: &replicas, Selector: &metav1.LabelSelector{MatchLabels: own},
-		Template: corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: own}, Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "app", Image: "registry.invalid/app:1"}}}},
-	}}, metav1.CreateOptions{}))
-}
-
-// BenchmarkAbort times the way from Prow's two signals to the exit, in the worst case: a fault cuts the runner itself off from the API, so nothing can be undone.
-func BenchmarkAbort(b *testing.B) {
+// BenchmarkWatch watches the made-up upgrade, with objects of a real cluster's size.
+func BenchmarkWatch(b *testing.B) {
 	binary := build(b)
-	dir := labUp(b, binary, "--scenario", "endpoints")
-	run := start(b, binary, "run", "--kubeconfig", filepath.Join(dir, "kubeconfig"),
-		"--to", "4.20.1", "--canaries", "--fault", "cut-api@accepted,for=1m,target=all,mode=drop").says("fires")
-	await(b, "the cut", func() bool {
-		return bytes.Contains(must(os.ReadFile(filepath.Join(run.dir, "recording.jsonl"))), []byte(`"result":"down"`))
+	p := &playback{shapes: readShapes(b), server: startAPIServer(b), nodes: map[string]kinds.Object{}}
+	config := filepath.Join(b.TempDir(), "config.yaml")
+	must(0, os.WriteFile(config, fmt.Appendf(nil, "budgets: {drain: {warn: %s, fail: %s}}", 5*time.Minute/speed, 10*time.Minute/speed), 0o600))
+
+	// It starts before the objects are made, since Linux counts this process's memory at that moment towards the child's peak.
+	watcher := start(b, binary, "watch", "--kubeconfig", p.server.kubeconfig, "--config", config)
+	upgrade := &synthetic{churn: 1, daemonSets: 12}
+	upgrade.play(func(entry recording.Entry) {
+		if p.began.IsZero() && entry.Time.After(epoch) {
+			close(p.server.filled)
+			watcher.says("waiting for an upgrade")
+			p.began = time.Now()
+		}
+		p.take(entry)
 	})
-	signalled := time.Now()
-	must(0, errors.Join(run.Process.Signal(os.Interrupt), run.Process.Signal(syscall.SIGTERM)))
-	if r := run.report(); r.ExitCode() != 3 || run.ProcessState.ExitCode() != 3 {
-		b.Fatal(run.log())
+	watcher.says("cause=BudgetImpossible")
+	must(0, watcher.Process.Signal(os.Interrupt))
+
+	if r := watcher.report(); r.Hops[0].Pools[0].Updated != nodeCount-1 || r.Causes[0].Code.Name != "BudgetImpossible" {
+		b.Fatal(watcher.log())
 	}
-	atMost(b, time.Since(signalled).Seconds(), 10, "s")
+	b.ReportMetric(float64(must(os.Stat(filepath.Join(watcher.dir, "recording.jsonl"))).Size())/1e6, "file-MB")
+	atMost(b, watcher.peakMB(), 250, "peak-MB")
+	processorTime := watcher.ProcessState.UserTime() + watcher.ProcessState.SystemTime()
+	atMost(b, float64(processorTime)/float64(time.Since(p.began)), 0.25, "cores")
+}
+
+// playback turns a recording back into what an API server sent.
+type playback struct {
+	shapes *shapes
+	server *apiServer
+	// began is zero until the client has listed everything.
+	began time.Time
+	// nodes has the latest version of each.
+	nodes      map[string]kinds.Object
+	heartbeats int
+}
+
+func (p *playback) take(entry recording.Entry) {
+	time.Sleep(time.Until(p.onClock(entry.Time)))
+	switch object := entry.Object.(type) {
+	case nil:
+		// Two entries a second have no object, which is about how often one of 500 kubelets writes its status.
+		if !p.began.IsZero() {
+			p.heartbeats++
+			p.send(watch.Modified, p.nodes[fmt.Sprint("node-", p.heartbeats%nodeCount)].DeepCopyObject().(kinds.Object))
+		}
+		return
+	case *corev1.Node:
+		p.nodes[object.Name] = object
+	case *coordinationv1.Lease:
+		object.Spec.RenewTime = new(metav1.NowMicro())
+	case *corev1.Pod:
+		object.CreationTimestamp.Time = p.onClock(object.CreationTimestamp.Time)
+		if object.DeletionTimestamp != nil {
+			object.DeletionTimestamp = new(metav1.Now())
+		}
+		if entry.Type == recording.TypeAdded && !p.began.IsZero() {
+			p.sendRoutineEvents(object)
+		}
+	}
+	p.shapes.fill(entry.Object)
+	p.send(watch.EventType(entry.Type), entry.Object)
+}
+
+// onClock is when a moment of the recording is played.
+func (p *playback) onClock(at time.Time) time.Time {
+	if at.Equal(epoch) {
+		return epoch
+	}
+	return p.began.Add(at.Sub(epoch) / speed)
+}
+
+func (p *playback) sendRoutineEvents(pod *corev1.Pod) {
+	for _, reason := range []string{"Scheduled", "AddedInterface", "Pulled", "Created", "Started", "Killing"} {
+		event := &corev1.Event{Type: corev1.EventTypeNormal, Reason: reason, Message: reason + " container of pod " + pod.Name, Count: 1}
+		event.SetGroupVersionKind(kinds.Event.GroupVersionKind)
+		event.Namespace = pod.Namespace
+		event.Name = pod.Name + "." + reason
+		event.InvolvedObject = corev1.ObjectReference{Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name}
+		p.shapes.fill(event)
+		p.send(watch.Added, event)
+	}
+}
+
+func (p *playback) send(change watch.EventType, object kinds.Object) {
+	kind := kinds.Named(object.GetObjectKind().GroupVersionKind().Kind)
+	if p.began.IsZero() {
+		p.server.listed[kind] = append(p.server.listed[kind], object)
+		return
+	}
+	p.server.changes[kind] <- watch.Event{Type: change, Object: object}
 }

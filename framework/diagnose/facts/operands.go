@@ -128,12 +128,19 @@ func (o *Operator) RolledOut() (finished time.Time, link diagnose.Link) {
 // OwnPods are those that the operator itself runs in.
 func (o *Operator) OwnPods() []*corev1.Pod { return o.pods(true) }
 
-// OperandPods are those that it manages.
+// OperandPods are those that it manages, less the healthy pods of DaemonSets. A large cluster has thousands of those.
 func (o *Operator) OperandPods() []*corev1.Pod { return o.pods(false) }
 
 func (o *Operator) pods(own bool) (pods []*corev1.Pod) {
 	for _, namespace := range o.Layout.Namespaces {
-		for _, pod := range timeline.At(o.v.Now, o.v.Pods.In(namespace)) {
+		for _, series := range o.v.Pods.In(namespace) {
+			if timeline.SettledDaemon(series, o.v.Now) {
+				continue
+			}
+			pod := series.At(o.v.Now)
+			if pod == nil {
+				continue
+			}
 			key := timeline.WorkloadOf(pod)
 			// Installers, jobs and catalogs fail often, and no operator waits for them to be ready.
 			awaited := (key != "" || timeline.Static(pod)) && !timeline.PodFinished(pod)

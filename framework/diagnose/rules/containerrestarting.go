@@ -8,7 +8,6 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose/advice"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose/facts"
-	"github.com/upgradecheck/upgradecheck/framework/ref"
 	"github.com/upgradecheck/upgradecheck/framework/symptom"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/internal/messages"
@@ -25,8 +24,8 @@ var containerRestarting = Rule{Explains: Kinds{symptom.ContainerRestarts}, Gives
 func describeRestarts(v View, s Symptom) []Finding {
 	restart := lastRestart(v, s)
 	then := v.At(restart.Time)
-	pod := restart.Pod
-	exit := restart.Container.LastTerminationState.Terminated
+	pod := restart.Pod()
+	exit := restart.Exit
 	showLog := v.CLI.PreviousLog(s.Subject, s.Detail)
 	how := fmt.Sprintf("code %d (%s)", exit.ExitCode, words.Excerpt(exit.Reason))
 	cause := &Cause{
@@ -34,7 +33,7 @@ func describeRestarts(v View, s Symptom) []Finding {
 		Group:   pod.Namespace + "/" + cmp.Or(timeline.WorkloadOf(pod), pod.Name),
 		Summary: fmt.Sprintf("container %s of pod %s keeps exiting with %s", s.Detail, s.Subject, how),
 		Chain: []Link{then.Link(showLog, "lastState.terminated",
-			"It has had %s in all; the last exit, at %s, was with %s.", words.Count(restart.Container.RestartCount, "restart"), words.Clock(restart.Time), how)},
+			"It has had %s in all; the last exit, at %s, was with %s.", words.Count(restart.Total, "restart"), words.Clock(restart.Time), how)},
 		Remedy: advice.Lines(advice.Try(showLog, "shows why it exits")),
 		Logs:   diagnose.LogsOf(pod),
 	}
@@ -52,8 +51,8 @@ func describeRestarts(v View, s Symptom) []Finding {
 
 func lastRestart(v View, s Symptom) timeline.Restart {
 	for _, r := range slices.Backward(v.Restarts) {
-		same := ref.Pod(r.Pod) == s.Subject && r.Container.Name == s.Detail
-		if same && !r.Time.After(v.Span.To) && r.Container.LastTerminationState.Terminated != nil {
+		same := r.Subject == s.Subject && r.Container == s.Detail
+		if same && !r.Time.After(v.Span.To) && r.Exit != nil {
 			return r
 		}
 	}
