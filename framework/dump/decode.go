@@ -107,7 +107,9 @@ func (c *contents) value(value []byte, whole bool) {
 	before := len(c.objects)
 	for _, item := range *cmp.Or(outer.Items, new([]jsontext.Value)) {
 		meta, known := c.leadingType(item)
-		if !known && unmarshal(item, &meta) != nil {
+		// Where must-gather's path and the list agree on the kind, the item need not be searched for it.
+		toldByList := itemKind != "" && itemKind == c.place.kind
+		if !known && !toldByList && unmarshal(item, &meta) != nil {
 			continue
 		}
 		if meta.Kind == "" && itemKind != "" {

@@ -45,9 +45,22 @@ var (
 	unreadStems = []string{"configmaps", "secrets", "machineconfigs", "replicasets", "endpoints", "custom-resource-definitions"}
 )
 
+// groupOfFolder gives the group that the table of kinds has.
+var groupOfFolder = strings.NewReplacer("core", "", "events.k8s.io", "", "extensions", "apps")
+
+// withoutImageFolder drops all before must-gather's tree. That is most of a path, and slow to search.
+func withoutImageFolder(name string) string {
+	for _, top := range []string{"/cluster-scoped-resources/", "/namespaces/"} {
+		if i := strings.Index(name, top); i >= 0 {
+			return name[i:]
+		}
+	}
+	return name
+}
+
 func placeOf(name string) place {
-	if m := resourcePath.FindStringSubmatch(name); m != nil {
-		group := strings.NewReplacer("core", "", "events.k8s.io", "", "extensions", "apps").Replace(m[2])
+	if m := resourcePath.FindStringSubmatch(withoutImageFolder(name)); m != nil {
+		group := groupOfFolder.Replace(m[2])
 		i := slices.IndexFunc(kinds.All(), func(k *kinds.Kind) bool { return k.Group == group && k.Resource == m[3] })
 		if i < 0 {
 			return place{unread: true}

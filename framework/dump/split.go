@@ -147,7 +147,7 @@ func (s *splitter) document(document []byte) {
 	case hasItems && s.keys[0] == "apiVersion" && !hasKind:
 		s.broken(fmt.Errorf("the list from line %d on is cut off, and only the objects before that place are read", s.lineOf(s.start)), nil)
 		document = yamljson.WithoutLastItem(document)
-	case !hasItems && listKind.Match(document):
+	case !hasItems && bytes.Contains(document, []byte("List")) && listKind.Match(document):
 		s.broken(fmt.Errorf("the list that ends in line %d has its beginning cut off", s.lineOf(s.at)), nil)
 		return
 	}

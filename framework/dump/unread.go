@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
@@ -27,14 +28,14 @@ const mostProblems = 50
 
 // noteProblems names each broken file, and notes which kinds may have been lost with it.
 func (d *Dump) noteProblems() {
-	roots := d.toolRoots()
+	roots := sync.OnceValue(d.toolRoots)
 	for _, file := range d.files {
 		if len(file.problems) == 0 {
 			continue
 		}
 		d.snapshot.Problems = append(d.snapshot.Problems, words.Excerpt(file.path)+": "+words.Excerpt(redact.Text(file.problems[0].err.Error())))
 		for _, p := range file.problems {
-			lost, read := d.lostWith(file, p, roots)
+			lost, read := d.lostWith(file, p, roots())
 			if read && !slices.Contains(d.snapshot.Unread, lost) {
 				d.snapshot.Unread = append(d.snapshot.Unread, lost)
 			}

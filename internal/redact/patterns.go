@@ -13,7 +13,7 @@ import (
 type pattern struct {
 	// hints are words, one of which it needs. The expressions are slow, and most text has none.
 	hints []string
-	// byName stands in place of hints for a pattern of a name and its value.
+	// byName stands in place of hints for a pattern of a name and its value. Its expression comes from atAssignment.
 	byName     bool
 	expression *regexp.Regexp
 	// spares, if set, tells a match that is no secret.
@@ -29,23 +29,6 @@ const (
 	// sameCommand passes over the other arguments of one command.
 	sameCommand = `(?: +[^\s;|&]+)*? +`
 )
-
-// nameEnds are how a name that matches secretWords can end.
-var nameEnds = []string{"password", "passwd", "passphrase", "pass", "pwd", "secret", "token", "credential", "credentials", "signature", "json", "dockercfg", "key", "data", "auth"}
-
-// assignsSecretName is true of every text in which a pattern of keys and values can match, and is much quicker than those.
-func assignsSecretName(lower string) bool {
-	for i := range len(lower) {
-		if lower[i] != ':' && lower[i] != '=' {
-			continue
-		}
-		name := strings.TrimRight(lower[:i], " \t\n\f\r\"'\\")
-		if slices.ContainsFunc(nameEnds, func(end string) bool { return strings.HasSuffix(name, end) }) {
-			return true
-		}
-	}
-	return false
-}
 
 var flagHints = []string{"password ", "passphrase ", "token ", "secret ", "api-key ", "certificate-key "}
 
@@ -74,13 +57,13 @@ var patterns = []pattern{
 	{hints: []string{"curl", "creds"}, expression: regexp.MustCompile(`(?:\bcurl` + sameCommand + `(?:-[a-zA-Z]*u|--user|--proxy-user)|--(?:src-|dest-)?creds)[ =]?["']?[^\s:"']*:([^\s"']+)`)},
 
 	// Keys and their values. Only in a URL's query does & end one.
-	{byName: true, expression: regexp.MustCompile(`(?i)[?&][\w-]*` + secretWords + `=([^\s"'&\\]+)`)},
-	{byName: true, expression: regexp.MustCompile(`(?i)(?:` + secretWords + `|"auth)(?:\\?["'])?\s*[:=]\s*(?:` + quoted + `)`)},
-	{byName: true, expression: regexp.MustCompile(`(?i)` + secretWords + `(?:=| = )([^\s"'\\]+)`), spares: isPath},
+	{byName: true, expression: atAssignment(`(?i)[?&][\w-]*` + secretWords + `=([^\s"'&\\]+)`)},
+	{byName: true, expression: atAssignment(`(?i)(?:` + secretWords + `|"auth)(?:\\?["'])?\s*[:=]\s*(?:` + quoted + `)`)},
+	{byName: true, expression: atAssignment(`(?i)` + secretWords + `(?:=| = )([^\s"'\\]+)`), spares: isPath},
 	// After a colon, prose such as "cannot read token: no such file" must survive,
 	// so only a password, or a value that looks generated, is taken.
-	{byName: true, expression: regexp.MustCompile(`(?i)(?:password|passwd|passphrase|[_.-]pass|dockerconfigjson|tls\.key):[ \t]*([^\s"'\\]+)`), spares: isProse},
-	{byName: true, expression: regexp.MustCompile(`(?i)` + secretWords + `:\s*([\w.~+/-]{16,}=*)`), spares: isPath},
+	{byName: true, expression: atAssignment(`(?i)(?:password|passwd|passphrase|[_.-]pass|dockerconfigjson|tls\.key):[ \t]*([^\s"'\\]+)`), spares: isProse},
+	{byName: true, expression: atAssignment(`(?i)` + secretWords + `:\s*([\w.~+/-]{16,}=*)`), spares: isPath},
 }
 
 var (
@@ -105,7 +88,7 @@ func isProse(value string) bool {
 // maskPatterns also returns what it masked.
 func maskPatterns(text string) (masked string, values []string) {
 	lower := strings.ToLower(text)
-	assigns := assignsSecretName(lower)
+	assigns := len(assignments(text)) > 0
 	for _, p := range patterns {
 		hinted := slices.ContainsFunc(p.hints, func(hint string) bool { return strings.Contains(lower, hint) })
 		if mayMatch := hinted || (p.byName && assigns); !mayMatch {
@@ -121,7 +104,7 @@ func maskPatterns(text string) (masked string, values []string) {
 func (p pattern) mask(text string) (masked string, values []string) {
 	var out strings.Builder
 	done := 0
-	for _, match := range p.expression.FindAllStringSubmatchIndex(text, -1) {
+	for _, match := range p.matches(text) {
 		from, to := matchedGroup(match)
 		value := text[from:to]
 		if value == "" || strings.HasPrefix(value, mask) || (p.spares != nil && p.spares(value)) {
@@ -135,6 +118,13 @@ func (p pattern) mask(text string) (masked string, values []string) {
 		return text, nil
 	}
 	return out.String() + text[done:], values
+}
+
+func (p pattern) matches(text string) [][]int {
+	if p.byName {
+		return matchesAtAssignments(p.expression, text)
+	}
+	return p.expression.FindAllStringSubmatchIndex(text, -1)
 }
 
 func matchedGroup(match []int) (from, to int) {

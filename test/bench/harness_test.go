@@ -30,8 +30,14 @@ func must[T any](value T, err error) T {
 
 func build(b *testing.B) string {
 	b.Helper()
+	return buildIn(b, "../..")
+}
+
+func buildIn(b *testing.B, checkout string) string {
+	b.Helper()
 	binary := filepath.Join(b.TempDir(), "upgradecheck")
-	build := exec.CommandContext(b.Context(), "go", "build", "-o", binary, "../../cmd/upgradecheck")
+	build := exec.CommandContext(b.Context(), "go", "build", "-o", binary, "./cmd/upgradecheck")
+	build.Dir = checkout
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
 		b.Fatalf("%v\n%s", err, output)
