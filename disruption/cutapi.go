@@ -20,7 +20,7 @@ import (
 
 const (
 	apiPort = 6443
-	// lateness is how long after the others a node of a cut of all clients may still join in.
+	// lateness is how late a node may still act on an urgent order, and the margin on a hold's deadline.
 	lateness = 5 * time.Second
 )
 
@@ -58,6 +58,9 @@ func (c *cut) aim(ctx context.Context) (nodes []string, order workspace.Order, e
 				if timeline.ControlPlane(node) && !timeline.NodeUnready(node) {
 					nodes = append(nodes, node.Name)
 				}
+			}
+			if err == nil && len(nodes) == 0 {
+				return errors.New("no control-plane node is ready")
 			}
 			return err
 		})

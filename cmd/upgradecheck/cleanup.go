@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/upgradecheck/upgradecheck/disruption"
-	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/upgrade"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 	"github.com/upgradecheck/upgradecheck/test/lab"
 )
 
@@ -38,11 +38,11 @@ func (a *app) cleanupCommand() *cobra.Command {
 			}
 			if armed := upgrade.Armed(command.Context(), c); armed != "" {
 				fmt.Fprintf(a.stderr, "A request for %s is still armed, and starts by itself when nothing blocks it. It may be someone else's, so it is left. To withdraw it: %s\n",
-					report.Plain(armed), upgrade.ClearCommand(c))
+					words.Plain(armed), upgrade.ClearCommand(c))
 			} else if len(leftovers) == 0 {
 				fmt.Fprintf(a.stderr, "No run has left anything on %s.\n", c.Server)
 			}
-			err = printList(a, leftovers, func(l disruption.Leftover) []string { return []string{"run " + l.Run, l.Result, report.Plain(l.Error)} })
+			err = printList(a, leftovers, func(l disruption.Leftover) []string { return []string{"run " + l.Run, l.Result, words.Plain(l.Error)} })
 			if slices.ContainsFunc(leftovers, func(l disruption.Leftover) bool { return l.Error != "" }) {
 				return errors.Join(err, errors.New("not everything could be removed"))
 			}

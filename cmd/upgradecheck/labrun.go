@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/upgradecheck/upgradecheck/framework/config"
-	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/upgrade"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 	"github.com/upgradecheck/upgradecheck/test/lab"
 )
 
@@ -56,7 +56,7 @@ func printLabPlan(f runFlags) error {
 	for _, hop := range f.Targets {
 		text += fmt.Sprintf("Request:   %s\n", hop)
 	}
-	_, err := fmt.Fprintf(f.Progress, "%sArtifacts: %s\n%sNothing was started: this is a dry run.\n", report.Plain(text), f.ArtifactDir, report.Plain(f.Describe()))
+	_, err := fmt.Fprintf(f.Progress, "%sArtifacts: %s\n%sNothing was started: this is a dry run.\n", words.Plain(text), f.ArtifactDir, words.Plain(f.Describe()))
 	return err
 }
 

@@ -46,7 +46,11 @@ type listedCheck struct {
 
 func (a *app) listChecks() error {
 	anyUpgrade := invariant.AnyUpgrade(invariant.Placeholders())
-	selected, err := run.Select(check.List{invariant.Upgrade, invariant.Preflight}, a.selection, anyUpgrade)
+	all := check.List{invariant.Upgrade, invariant.Preflight}
+	if err := run.CheckSelection(all, a.selection); err != nil {
+		return err
+	}
+	selected, err := run.Select(all, a.selection, anyUpgrade)
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/upgradecheck/upgradecheck/framework/interrupt"
-	"github.com/upgradecheck/upgradecheck/framework/report"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 	"github.com/upgradecheck/upgradecheck/test/lab"
 )
 
@@ -57,10 +57,10 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		fmt.Fprintln(a.stderr, "upgradecheck: interrupted")
 		return exitInterrupted
 	case errors.Is(err, lab.ErrTooSlow):
-		fmt.Fprintln(a.stderr, "upgradecheck:", report.Plain(err.Error()))
+		fmt.Fprintln(a.stderr, "upgradecheck:", words.Plain(err.Error()))
 		return exitTooSlow
 	default:
-		fmt.Fprintln(a.stderr, "upgradecheck:", report.Plain(err.Error()))
+		fmt.Fprintln(a.stderr, "upgradecheck:", words.Plain(err.Error()))
 		return exitCouldNotRun
 	}
 }

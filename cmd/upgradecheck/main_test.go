@@ -222,3 +222,18 @@ func TestSummaryFindsEachRunOnceAndSaysWhatItCannotRead(t *testing.T) {
 	wantRefusal(t, "summary new/broken", "no run can be read")
 	wantRefusal(t, "summary", "needs a folder")
 }
+
+func TestListRefusesAMisspeltLabel(t *testing.T) {
+	wantRefusal(t, "list checks --label-filter !operatr", `did you mean "operator"`)
+}
+
+func TestALogOnAFullDiskLosesNoOutput(t *testing.T) {
+	var printed strings.Builder
+	a := &app{stdout: &printed, stderr: &printed}
+	if err := a.logTo("/dev/full"); err != nil {
+		t.Skip("this system has no full device: ", err)
+	}
+	if _, err := fmt.Fprint(a.stdout, "FAIL"); err != nil || printed.String() != "FAIL" {
+		t.Errorf("printed %q (%v)", &printed, err)
+	}
+}

@@ -138,9 +138,18 @@ func (a *app) logTo(name string) error {
 	if err != nil {
 		return fmt.Errorf("-o: %w", err)
 	}
-	a.stdout, a.stderr = io.MultiWriter(file, a.stdout), io.MultiWriter(file, a.stderr)
+	a.stdout = teeTo{copy: file, out: a.stdout}
+	a.stderr = teeTo{copy: file, out: a.stderr}
 	a.progress = &queue{out: a.stderr}
 	return nil
+}
+
+// teeTo goes on printing when its copy cannot be written, as on a full disk.
+type teeTo struct{ copy, out io.Writer }
+
+func (t teeTo) Write(text []byte) (int, error) {
+	_, _ = t.copy.Write(text)
+	return t.out.Write(text)
 }
 
 // unusedFolder lets a job call run-upgrade twice with one --junit-dir, as upstream does.

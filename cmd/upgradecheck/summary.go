@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/upgradecheck/upgradecheck/framework/report"
 	"github.com/upgradecheck/upgradecheck/framework/run"
 	"github.com/upgradecheck/upgradecheck/framework/summary"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 )
 
 func (a *app) summaryCommand() *cobra.Command {
@@ -77,7 +77,7 @@ func summarize(dirs []string) (*summary.Summary, error) {
 func (a *app) printSummary(s *summary.Summary, budgetsFile string) error {
 	if budgetsFile == "-" {
 		for _, why := range s.Unread {
-			fmt.Fprintln(a.stderr, "Not read:", report.Plain(why))
+			fmt.Fprintln(a.stderr, "Not read:", words.Plain(why))
 		}
 		return s.WriteBudgets(a.stdout)
 	}

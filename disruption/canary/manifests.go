@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/e2e-framework/klient/decoder"
 	"sigs.k8s.io/e2e-framework/klient/k8s"
 
+	"github.com/upgradecheck/upgradecheck/disruption/internal/workspace"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 )
@@ -58,11 +59,7 @@ func (c *Canaries) fill(spec *corev1.PodSpec) {
 		{Name: "config", VolumeSource: corev1.VolumeSource{ConfigMap: &corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: recording.CanaryName}}}},
 		{Name: "secret", VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: recording.CanaryName}}},
 	}
-	spec.SecurityContext = (&corev1.PodSecurityContext{RunAsNonRoot: new(true)})
-	if !c.cluster.HasGroup("security.openshift.io") {
-		spec.SecurityContext.RunAsUser = new(int64(65534))
-		spec.SecurityContext.SeccompProfile = &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault}
-	}
+	spec.SecurityContext = workspace.RestrictedContext(c.cluster)
 }
 
 // describe gives a digest of data, never the data.

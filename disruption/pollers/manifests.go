@@ -8,6 +8,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/upgradecheck/upgradecheck/disruption/internal/workspace"
 )
 
 const (
@@ -60,12 +62,7 @@ func (p *Pollers) template() corev1.PodTemplateSpec {
 		AutomountServiceAccountToken:  new(false),
 		EnableServiceLinks:            new(false),
 		TerminationGracePeriodSeconds: new(int64(2)),
-		SecurityContext:               &corev1.PodSecurityContext{RunAsNonRoot: new(true)},
-	}
-	// OpenShift fills these in, and refuses others.
-	if !p.cluster.HasGroup("security.openshift.io") {
-		spec.SecurityContext.RunAsUser = new(int64(65534))
-		spec.SecurityContext.SeccompProfile = &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault}
+		SecurityContext:               workspace.RestrictedContext(p.cluster),
 	}
 	return corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: p.workspace.Labels()}, Spec: spec}
 }

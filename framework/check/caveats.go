@@ -6,18 +6,26 @@ import "slices"
 
 // Undecided says that the evidence ends too soon. A pass or a warning becomes inconclusive.
 func (t *T) Undecided(clause string) {
-	t.caveats = append(t.caveats, func(r *Result) {
-		if r.Outcome == Pass || r.Outcome == Warn {
-			r.Outcome = Inconclusive
-			r.Message += clause
-		}
-	})
+	t.caveats = append(t.caveats, func(r *Result) { undecide(r, clause) })
+}
+
+func undecide(r *Result, clause string) {
+	if r.Outcome == Pass || r.Outcome == Warn {
+		r.Outcome = Inconclusive
+		r.Message += clause
+	}
 }
 
 // Await is Undecided, and keeps a live run going unless the check has failed. What is awaited must end or fail in time.
 func (t *T) Await(clause string) {
-	t.Undecided(clause)
-	t.caveats = append(t.caveats, func(r *Result) { r.Awaited = r.Outcome != Fail })
+	t.caveats = append(t.caveats, func(r *Result) {
+		// A failure is not waited for, even once it is waived.
+		if r.Outcome == Fail || r.Waived {
+			return
+		}
+		r.Awaited = true
+		undecide(r, clause)
+	})
 }
 
 // Pending says that what is judged has not ended, and is not expected to have. A pass becomes a skip, and a warning stays.

@@ -7,14 +7,12 @@ import (
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 
 	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
-	"github.com/upgradecheck/upgradecheck/monitors/acknowledgement"
 )
 
 // fewRepeats is a count that no budget for an event's repeats is under.
@@ -31,8 +29,10 @@ func routine(object kinds.Object) bool {
 func heartbeat(before, after kinds.Object) bool {
 	was, _ := before.(*coordinationv1.Lease)
 	is, _ := after.(*coordinationv1.Lease)
-	if was == nil || is == nil || was.Spec.RenewTime == nil || is.Spec.RenewTime == nil ||
-		is.Namespace == acknowledgement.Namespace || (is.Namespace == metav1.NamespaceSystem && is.Name == "kube-controller-manager") {
+	if was == nil || is == nil || was.Spec.RenewTime == nil || is.Spec.RenewTime == nil {
+		return false
+	}
+	if slices.Contains(kinds.TimedLeases, [2]string{is.Namespace, is.Name}) {
 		return false
 	}
 	renewed := was.Spec

@@ -23,7 +23,7 @@ func TestOnlyRenewalsBesideAGapOrAChangeOfHolderAreKept(t *testing.T) {
 			w := &watcher{out: recording.NewWriter(io.Discard)}
 			for _, renewal := range strings.Fields("a0 a10 a20 a100 a110 b120 b130 b140") {
 				since, _ := time.ParseDuration(renewal[1:] + "s")
-				w.record(&coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, UID: "u"}, Spec: coordinationv1.LeaseSpec{
+				w.record(&coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "version", UID: "u"}, Spec: coordinationv1.LeaseSpec{
 					HolderIdentity: new(renewal[:1]), LeaseDurationSeconds: new(int32(60)), RenewTime: &metav1.MicroTime{Time: began.Add(since)},
 				}}, false)
 				w.releaseOverdue(false)

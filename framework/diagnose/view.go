@@ -19,7 +19,7 @@ import (
 // View is what a rule may read: the recording, at one moment of one symptom.
 type View struct {
 	*timeline.Timeline
-	// Upgrade has the measurements and the config. Before an upgrade it has only the config.
+	// Upgrade has the measurements and the config.
 	Upgrade *measure.Upgrade
 	// Span is that of the symptom, and Now the moment that the walker has picked.
 	Span timeline.Span

@@ -254,3 +254,10 @@ func TestOperatorsOfAnotherClusterVersionAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAQuotedLineIsMaskedBeforeItIsShortened(t *testing.T) {
+	line := "Unable to connect to the server: " + strings.Repeat("x", 140) + " https://admin:Sup3rSecretPassw0rdLongEnough@api.example.com"
+	if quoted := firstLine([]byte(line)); strings.Contains(quoted, "Sup3r") || len(quoted) > 200 {
+		t.Error(quoted)
+	}
+}

@@ -149,5 +149,7 @@ func isOtherData(head []byte) bool {
 
 func firstLine(text []byte) string {
 	line, _, _ := bytes.Cut(bytes.TrimSpace(text), []byte("\n"))
-	return redact.Text(string(line[:min(len(line), 200)]))
+	// A credential that is cut in two would not be found.
+	masked := redact.Text(string(line))
+	return masked[:min(len(masked), 200)]
 }

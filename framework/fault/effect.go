@@ -21,7 +21,7 @@ type Allowances struct{ Restart, Reconnect, Reboot time.Duration }
 type Measured struct {
 	recording.Fault
 	Effect Effect
-	// Impacts has one entry for each deleted pod, none for a fault that never fired, and otherwise one.
+	// Impacts has one entry for each deleted pod, none for a rollback or a fault that never fired, and otherwise one.
 	Impacts []recovery.Impact
 }
 

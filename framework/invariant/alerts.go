@@ -25,13 +25,7 @@ var noAlertFires = check.Check{
 }
 
 func checkAlerts(t *check.T, u *check.Upgrade) {
-	header := u.Timeline.Header
-	switch {
-	case header == nil || header.Alerts == nil:
-		t.Skip("alerts were not collected")
-	case header.Alerts.Absent != "":
-		t.Skip("%s", header.Alerts.Absent)
-	}
+	needAlerts(t, u)
 	needUpgrade(t, u, kinds.Namespace)
 	needMonitors(t, u, "alerts")
 	needWholeHop(t, u)
@@ -39,7 +33,7 @@ func checkAlerts(t *check.T, u *check.Upgrade) {
 
 	allowed := append([]string{noise.Watchdog}, u.Config.Alerts.Allowed...)
 	for _, alert := range u.Alerts {
-		fires := symptom.AlertFires.Of(ref.Object{Kind: "Alert", Namespace: alert.Namespace, Name: alert.Name}).With(alert.ID())
+		fires := alertFires(alert)
 		charged := u.Unexplained(fires, alert.Spans)
 		if len(charged) == 0 {
 			continue
@@ -98,4 +92,17 @@ func checkAlertEvidence(t *check.T, u *check.Upgrade) {
 		t.Assume().Expect(brief && !u.Config.Strict).To(BeTrue(), "%s, so other alerts may have been missed", what)
 		t.Warn(what + ", as when Prometheus restarts with no storage")
 	}
+}
+
+func needAlerts(t *check.T, u *check.Upgrade) {
+	switch header := u.Timeline.Header; {
+	case header == nil || header.Alerts == nil:
+		t.Skip("alerts were not collected")
+	case header.Alerts.Absent != "":
+		t.Skip("%s", header.Alerts.Absent)
+	}
+}
+
+func alertFires(alert noise.Alert) symptom.Symptom {
+	return symptom.AlertFires.Of(ref.Object{Kind: "Alert", Namespace: alert.Namespace, Name: alert.Name}).With(alert.ID())
 }

@@ -60,7 +60,8 @@ func checkAvailability(t *check.T, u *check.Upgrade, b availability.Backend) {
 		return
 	}
 
-	budget := u.Limits.Backend(b.Name, !b.Role.OfAPI() && b.Name != recording.InClusterAPI)
+	ofAPI := b.Role.OfAPI() || (b.Role == recording.RoleInCluster && b.Name == recording.InClusterAPI)
+	budget := u.Limits.Backend(b.Name, !ofAPI)
 	outages := u.SortOutages(b)
 	timing := timeOutages(u, b, outages)
 	outage = outage.During(longest(u.Unexplained(outage, outages.Charged)))
@@ -93,10 +94,10 @@ func finalOutage(u *check.Upgrade, b availability.Backend) timeline.Span {
 	ongoing := b.Ongoing()
 	var lost bool
 	switch {
-	case u.Plain && b.Node != "":
+	case u.Plain && b.Name != recording.KubeAPI:
 		lost = u.Window.Open && ongoing.Length() >= u.Config.Budgets.Settle.Duration
 	case u.Plain:
-		lost = b.Name == recording.KubeAPI && u.APILost()
+		lost = u.APILost() || (u.Over() && ongoing.Length() >= u.Config.Budgets.Settle.Duration)
 	case u.Finished.IsZero() && b.Name == recording.KubeAPI:
 		// With its API away, nothing shows whether the upgrade has stalled.
 		lost = u.Window.Open && ongoing.Length() >= u.Limits.PoolRound().Fail.Duration
@@ -138,7 +139,7 @@ func fromNode(node string) string {
 
 // lessFaults is the length of some outages, without the part that faults explain.
 func lessFaults(u *check.Upgrade, b availability.Backend, outages []timeline.Span) time.Duration {
-	return timeline.Total(outages) - u.Excused(symptom.Outage.Of(ref.Backend(b.Name)), outages...).Length()
+	return u.LessFaults(symptom.Outage.Of(ref.Backend(b.Name)), outages...)
 }
 
 // unprobed leaves out the 403s with which the only API server answers as it starts.

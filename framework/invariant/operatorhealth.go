@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	. "github.com/onsi/gomega"
 	configv1 "github.com/openshift/api/config/v1"
 
 	"github.com/upgradecheck/upgradecheck/framework/check"
@@ -37,7 +38,28 @@ func checkOperatorHealth(t *check.T, u *check.Upgrade, o operators.Operator) {
 	if i := slices.IndexFunc(o.Unhealthy, func(e operators.Episode) bool { return e.Open }); i >= 0 {
 		awaitEnd(t, u, fmt.Sprintf("%s is still %s=%s", o.Name, o.Unhealthy[i].Condition.Type, o.Unhealthy[i].Condition.Status))
 	}
+	checkAvailableIsKnown(t, u, o)
 	needWholeHop(t, u)
+}
+
+// checkAvailableIsKnown waits for the end of the upgrade, since an operator that is new in a release is Unknown until its turn.
+func checkAvailableIsKnown(t *check.T, u *check.Upgrade, o operators.Operator) {
+	available := func(co *configv1.ClusterOperator) configv1.ClusterOperatorStatusCondition {
+		return timeline.Condition(co.Status.Conditions, configv1.OperatorAvailable)
+	}
+	series := u.Timeline.Operators.Series("", o.Name)
+	since := series.Since(u.Window.To, func(co *configv1.ClusterOperator) bool { return available(co).Status == configv1.ConditionUnknown })
+	if since.IsZero() || !u.AtRest() {
+		return
+	}
+	if u.Estimated {
+		since = timeline.Latest(since, available(series.At(u.Window.To)).LastTransitionTime.UTC())
+	}
+	unknown := timeline.Span{From: since, To: u.Window.To, Open: true}
+	what := fmt.Sprintf("%s has been Available=Unknown for %s", o.Name, words.Duration(unknown.Length()))
+	t.Passed("%s", what)
+	t.Must(symptom.OperatorUnsettled.Of(ref.Operator(o.Name)).During(unknown)).Expect(u.Outlasts(unknown)).To(BeFalse(), "%s", what)
+	awaitEnd(t, u, "it still is")
 }
 
 func unexceptedSpells(u *check.Upgrade, o operators.Operator) spells {

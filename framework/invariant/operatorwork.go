@@ -75,8 +75,8 @@ func checkUnfinishedOperator(t *check.T, u *check.Upgrade, o operators.Operator)
 	t.Should(work).Expect(timing).To(check.KeepWarningLevel(budget.Warn))
 }
 
-// watchLag is how far apart two watches may deliver the news of one moment.
-const watchLag = 5 * time.Second
+// longestWatchLag is how far apart two watches may deliver the news of one moment. A check fails on it, so it is longer than the diagnosis's.
+const longestWatchLag = 5 * time.Second
 
 // versionIsOverdue says whether every operator should by now be seen at the version that ClusterVersion completed on.
 func versionIsOverdue(u *check.Upgrade) bool {
@@ -84,5 +84,5 @@ func versionIsOverdue(u *check.Upgrade) bool {
 	if u.Completed.IsZero() || u.UnseenEdges(kinds.ClusterOperator, end) > 0 {
 		return false
 	}
-	return u.Timeline.Ended != "" || u.Window.To.Sub(u.Completed) > watchLag
+	return u.Timeline.Ended != "" || u.Window.To.Sub(u.Completed) > longestWatchLag
 }

@@ -10,8 +10,6 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/config"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
-	"github.com/upgradecheck/upgradecheck/framework/ref"
-	"github.com/upgradecheck/upgradecheck/framework/symptom"
 	"github.com/upgradecheck/upgradecheck/internal/words"
 )
 
@@ -23,21 +21,16 @@ var noAlertStandsInTheWay = check.Check{
 }
 
 func checkAlertsBefore(t *check.T, u *check.Upgrade) {
+	needAlerts(t, u)
 	header := u.Timeline.Header
-	query := u.Timeline.AlertQuery
-	switch {
-	case header == nil || header.Alerts == nil:
-		t.Skip("alerts were not collected")
-	case header.Alerts.Absent != "":
-		t.Skip("%s", header.Alerts.Absent)
-	case query == nil || query.Error != "":
+	if query := u.Timeline.AlertQuery; query == nil || query.Error != "" {
 		t.Warn(fmt.Sprintf("the alerts of %s could not be read%s", header.Alerts.Name, because(ptr.Deref(query, recording.Alerts{}).Error)))
 		return
 	}
 	needMonitors(t, u, "alerts")
 	for _, alert := range u.Alerts {
 		if alert.Severity == "critical" || alert.Precheck || slices.Contains(config.OpenShift().PrecheckAlerts, alert.Name) {
-			fires := symptom.AlertFires.Of(ref.Object{Kind: "Alert", Namespace: alert.Namespace, Name: alert.Name}).With(alert.ID()).During(now(u))
+			fires := alertFires(alert).During(now(u))
 			t.Should(fires).Expect(u.Config.Alerts.Allowed).To(ContainElement(alert.Name), "alert %s fires", words.Excerpt(alert.Name))
 		}
 	}

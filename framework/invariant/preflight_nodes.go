@@ -26,7 +26,9 @@ func checkNodesBefore(t *check.T, u *check.Upgrade) {
 	all := timeline.At(recorded.End, recorded.Nodes.In(""))
 	for _, node := range all {
 		t.Part(func(t *check.T) {
-			if drain.Managed(node) && drain.Updating(node) {
+			downFor := recorded.End.Sub(timeline.NodeReadiness(node).LastTransitionTime.Time)
+			overdue := timeline.NodeUnready(node) && downFor >= u.Limits.PoolRound().Fail.Duration
+			if drain.Managed(node) && drain.Updating(node) && !overdue {
 				t.Warn(node.Name + " is being updated")
 				return
 			}

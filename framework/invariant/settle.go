@@ -50,8 +50,8 @@ func checkSettling(t *check.T, u *check.Upgrade) {
 		what = fmt.Sprintf("%s had not settled %s after the upgrade", words.List(names), words.Duration(deadline.Sub(u.Settling.From)))
 	}
 	timing := timeWait(t, u, measure.Unfinished(u.Settling), kinds.ClusterOperator, what)
-	t.Must(late...).Expect(timing).To(check.KeepLimit(limit))
-	if u.Settling.Open {
+	inTime := t.Must(late...).Expect(timing).To(check.KeepLimit(limit))
+	if inTime && u.Settling.Open {
 		stillUnderWay(t, u)
 	}
 }

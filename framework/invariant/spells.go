@@ -55,10 +55,10 @@ func (s spells) check(t *check.T, u *check.Upgrade) {
 // charged is the length that is held to the limit, less what faults explain.
 func (s spells) charged(u *check.Upgrade, counted []timeline.Span, limit config.SpellLimit) (length time.Duration) {
 	if limit.InAll {
-		return timeline.Total(counted) - u.Excused(s.about, counted...).Length()
+		return u.LessFaults(s.about, counted...)
 	}
 	for _, span := range counted {
-		length = max(length, span.Length()-u.Excused(s.about, span).Length())
+		length = max(length, u.LessFaults(s.about, span))
 	}
 	return length
 }
@@ -74,7 +74,8 @@ func spellSource(limit config.SpellLimit) string {
 func awaitEnd(t *check.T, u *check.Upgrade, what string) {
 	// Without its pools, a snapshot does not show whether nodes are still being updated.
 	mayBeUnderWay := u.Estimated && !u.Timeline.Has(kinds.MachineConfigPool)
-	if u.AtRest() && !mayBeUnderWay {
+	commandIsOver := u.Plain && u.Commanded && u.Over()
+	if commandIsOver || (u.AtRest() && !mayBeUnderWay) {
 		t.Await("; " + what + ", and nothing shows that this ends")
 	}
 }

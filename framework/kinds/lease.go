@@ -30,3 +30,6 @@ var Lease = &Kind{
 		to.Spec.LeaseTransitions = from.Spec.LeaseTransitions
 	}),
 }
+
+// TimedLeases are the namespaces and names of those whose every renewal is recorded.
+var TimedLeases = [][2]string{{"openshift-cluster-version", "version"}, {"kube-system", "kube-controller-manager"}}

@@ -1,7 +1,7 @@
 package kinds
 
 import (
-	"strings"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
@@ -80,10 +80,18 @@ func requiredAffinity(affinity *corev1.Affinity) *corev1.Affinity {
 	return &kept
 }
 
+// ConditionTaint says whether a taint stands for the state of a node. Some clouds and users set others with the same prefix.
+func ConditionTaint(key string) bool {
+	return slices.Contains([]string{
+		corev1.TaintNodeNotReady, corev1.TaintNodeUnreachable, corev1.TaintNodeUnschedulable, corev1.TaintNodeMemoryPressure,
+		corev1.TaintNodeDiskPressure, corev1.TaintNodePIDPressure, corev1.TaintNodeNetworkUnavailable, corev1.TaintNodeOutOfService,
+	}, key)
+}
+
 // lastingTolerations drops those of a node's own troubles, which admission gives to every pod.
 func lastingTolerations(tolerations []corev1.Toleration) (kept []corev1.Toleration) {
 	for _, toleration := range tolerations {
-		if !strings.HasPrefix(toleration.Key, "node.kubernetes.io/") || toleration.Key == corev1.TaintNodeUnschedulable {
+		if !ConditionTaint(toleration.Key) || toleration.Key == corev1.TaintNodeUnschedulable {
 			kept = append(kept, toleration)
 		}
 	}

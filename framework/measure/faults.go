@@ -118,3 +118,8 @@ func (u *Upgrade) Recovering() bool {
 	}
 	return false
 }
+
+// LessFaults is the length of some spans of a symptom, without the part that faults explain.
+func (u *Upgrade) LessFaults(s symptom.Symptom, spans ...timeline.Span) time.Duration {
+	return timeline.Total(spans) - u.Excused(s, spans...).Length()
+}

@@ -36,8 +36,7 @@ func (u *Upgrade) worstNode(e recording.Endpoint, window timeline.Span) availabi
 		return availability.Unprobed(e)[0]
 	}
 	charged := func(b availability.Backend) time.Duration {
-		outages := u.SortOutages(b).Charged
-		return timeline.Total(outages) - u.Excused(symptom.Outage.Of(ref.Backend(b.Name)), outages...).Length()
+		return u.LessFaults(symptom.Outage.Of(ref.Backend(b.Name)), u.SortOutages(b).Charged...)
 	}
 	worst := slices.MaxFunc(all, func(a, b availability.Backend) int {
 		return cmp.Or(cmp.Compare(charged(a), charged(b)), cmp.Compare(a.Down, b.Down), cmp.Compare(a.Samples, b.Samples))

@@ -73,6 +73,8 @@ type Header struct {
 	LabelFilter string          `json:"labelFilter,omitempty"`
 	Focus       []string        `json:"focus,omitempty"`
 	Skip        []string        `json:"skip,omitempty"`
+	// NoLogs is set if the user kept pod logs out.
+	NoLogs bool `json:"noLogs,omitempty"`
 	// Seed drew the fault plan, and picks its victims.
 	Seed uint64 `json:"seed,omitempty"`
 	// Probes are the backends that the recording should have samples of.

@@ -160,7 +160,7 @@ func (f *Forecast) text(causes []diagnose.Cause) string {
 	fmt.Fprintln(table, "  NODE\tPODS\tTAKES\tDRAINS")
 	shown := f.rows()
 	for _, node := range shown {
-		fmt.Fprintf(table, "  %s\t%d\t%s\t%s\n", words.Excerpt(node.Name), node.Pods, duration(node.Seconds), node.outcome(causes))
+		fmt.Fprintf(table, "  %s\t%d\t%s\t%s\n", words.Excerpt(node.Name), node.Pods, words.Seconds(node.Seconds), node.outcome(causes))
 	}
 	_ = table.Flush() // a strings.Builder cannot fail
 	if hidden := len(f.Nodes) - len(shown); hidden > 0 {

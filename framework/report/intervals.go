@@ -97,6 +97,9 @@ func newInterval(l *lane, b bar) interval {
 	case componentLanes:
 		i.Source = "UpgradeComponentTiming"
 		i.Locator = locator{"Kind", map[string]string{"component": l.name}}
+	case checkLanes:
+		i.Source = "UpgradeCheck"
+		i.Locator = locator{"Kind", map[string]string{"check": l.name}}
 	case faultLanes:
 		i.Source = "UpgradeFault"
 		i.Locator = locator{"Kind", map[string]string{"fault": l.name}}

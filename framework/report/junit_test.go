@@ -11,6 +11,7 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/framework/check"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
+	"github.com/upgradecheck/upgradecheck/internal/words"
 )
 
 func parse(t *testing.T, r *Report) []junit.Testcase {
@@ -71,7 +72,7 @@ func TestClusterTextStaysText(t *testing.T) {
 			Causes: []diagnose.Cause{{Summary: text, Remedy: text}}, Missing: []string{text},
 			Checks: []Check{{Name: text, Result: check.Fail, Message: text, Causes: []int{0}}, {Result: check.Skip, Message: text}, {Result: check.Pass, Message: text}},
 		}
-		if cases := parse(t, r); len(cases) != 3 || !strings.HasSuffix(cases[0].Failure.Data, Plain(text)) {
+		if cases := parse(t, r); len(cases) != 3 || !strings.HasSuffix(cases[0].Failure.Data, words.Plain(text)) {
 			t.Errorf("%q came back as %+v", text, cases)
 		}
 		var screen strings.Builder

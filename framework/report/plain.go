@@ -150,9 +150,9 @@ func (c Component) step(prefix string) string {
 	case c.Seconds == nil:
 		return ""
 	case c.Unfinished:
-		return "not finished after " + duration(*c.Seconds)
+		return "not finished after " + words.Seconds(*c.Seconds)
 	}
-	return prefix + duration(*c.Seconds)
+	return prefix + words.Seconds(*c.Seconds)
 }
 
 // replaced words the components whose replacements account for some of its outages.

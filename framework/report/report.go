@@ -184,7 +184,7 @@ func state(t *timeline.Timeline, upgrades []*measure.Upgrade, results []check.Re
 	var history []configv1.UpdateHistory
 	if cv := t.Version().At(t.End); cv != nil {
 		history = cv.Status.History
-		if len(history) == 0 || (len(history) == 1 && history[0].State != configv1.CompletedUpdate) {
+		if timeline.Installing(cv) {
 			return "installing"
 		}
 	}

@@ -96,16 +96,16 @@ func (r *Report) figures() string {
 			undisturbed = append(undisturbed, d.Backend)
 			continue
 		}
-		fmt.Fprintf(&text, "  %s over %s connections: down for %s in %s, one every %s", d.Backend, d.Connection, duration(d.Seconds), words.Count(d.Samples, "sample"),
+		fmt.Fprintf(&text, "  %s over %s connections: down for %s in %s, one every %s", d.Backend, d.Connection, words.Seconds(d.Seconds), words.Count(d.Samples, "sample"),
 			time.Duration(math.Round(d.ResolutionSeconds*1000))*time.Millisecond)
 		if d.Node != "" {
 			fmt.Fprintf(&text, ", from %s", d.Node)
 		}
 		if d.FaultSeconds > 0 {
-			fmt.Fprintf(&text, "; %s of it put down to faults", duration(d.FaultSeconds))
+			fmt.Fprintf(&text, "; %s of it put down to faults", words.Seconds(d.FaultSeconds))
 		}
 		if d.ReplacementSeconds > 0 {
-			fmt.Fprintf(&text, "; %s of it while %s", duration(d.ReplacementSeconds), d.replaced())
+			fmt.Fprintf(&text, "; %s of it while %s", words.Seconds(d.ReplacementSeconds), d.replaced())
 		}
 		text.WriteString("\n")
 	}
@@ -159,11 +159,11 @@ func (r *Report) missingSummary(style TextStyle) string {
 func (h Hop) summary() string {
 	var facts []string
 	if accepted := h.Acknowledgement.AcceptedSeconds; accepted != nil {
-		facts = append(facts, "accepted after "+duration(*accepted))
+		facts = append(facts, "accepted after "+words.Seconds(*accepted))
 	}
 	switch {
 	case h.CompletedSeconds != nil:
-		facts = append(facts, "completed in "+duration(*h.CompletedSeconds))
+		facts = append(facts, "completed in "+words.Seconds(*h.CompletedSeconds))
 	case h.Superseded:
 		facts = append(facts, "superseded")
 	default:
@@ -174,7 +174,7 @@ func (h Hop) summary() string {
 	slices.SortStableFunc(timed, func(a, b Operator) int { return cmp.Compare(*b.WorkSeconds, *a.WorkSeconds) })
 	var slowest []string
 	for _, o := range timed[:min(len(timed), slowestShown)] {
-		slowest = append(slowest, o.Name+" "+duration(*o.WorkSeconds))
+		slowest = append(slowest, o.Name+" "+words.Seconds(*o.WorkSeconds))
 	}
 	if len(slowest) > 0 {
 		text += "  slowest operators: " + strings.Join(slowest, ", ") + "\n"
@@ -188,17 +188,10 @@ func (f Fault) summary() string {
 		text = fmt.Sprintf("fault %s landed: %s", f.Spec, f.Proof)
 	}
 	if f.RecoverySeconds != nil {
-		text += "; recovered in " + duration(*f.RecoverySeconds)
+		text += "; recovered in " + words.Seconds(*f.RecoverySeconds)
 	}
 	if !f.Undone {
 		text += "; it is not known to be undone, so run `upgradecheck cleanup`"
 	}
 	return text
 }
-
-func duration(seconds float64) string {
-	return words.Duration(time.Duration(seconds * float64(time.Second)))
-}
-
-// Plain makes cluster text safe to print: it cannot send escape sequences.
-func Plain(text string) string { return words.Plain(text) }

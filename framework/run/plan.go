@@ -67,6 +67,11 @@ func prepare(ctx context.Context, c *cluster.Cluster, o UpgradeOptions) (p *plan
 		}
 	}
 	if o.PollerImage != "" {
+		for _, endpoint := range recording.InCluster() {
+			if _, taken := o.Config.Probe.URLs[config.ProbeName(endpoint.Name)]; taken {
+				return nil, fmt.Errorf("%s is the name of a probe of --probe-from-cluster; choose another for the URL", endpoint.Name)
+			}
+		}
 		p.pollers, err = pollers.Prepare(ctx, c, o.PollerImage)
 		if err != nil {
 			return nil, err
@@ -96,7 +101,12 @@ func prepare(ctx context.Context, c *cluster.Cluster, o UpgradeOptions) (p *plan
 	}
 	u := measure.Planned(before.Timeline, o.Config, planned)
 	upgrades := []*measure.Upgrade{u}
-	p.preflight = report.Build(upgrades, check.RunAll(quarantine.Apply(upgrades, invariant.Preflight), u))
+	// --focus and --label-filter choose among the checks of the upgrade, and would leave none of these.
+	checks, err := check.Selection{Skip: o.Selection.Skip}.Of(invariant.Preflight)
+	if err != nil {
+		return nil, err
+	}
+	p.preflight = report.Build(upgrades, check.RunAll(quarantine.Apply(upgrades, checks), u))
 	for _, own := range o.Config.Checks {
 		if all := before.Outcomes[own.Name]; len(all) > 0 {
 			p.outcomes = append(p.outcomes, all[len(all)-1])
@@ -133,7 +143,7 @@ func (p *plan) print(c *cluster.Cluster) {
 	for _, cause := range p.preflight.Causes {
 		text += "  " + cause.FirstLine() + "\n"
 	}
-	fmt.Fprint(p.Progress, report.Plain(text+p.Describe()))
+	fmt.Fprint(p.Progress, words.Plain(text+p.Describe()))
 }
 
 // Describe words the part of the plan that does not depend on the cluster.

@@ -101,6 +101,7 @@ func (s *Stopped) start(ctx context.Context, c *cluster.Cluster, o Options) (*se
 	// It is judged as explain would judge it.
 	o.Config = s.Config
 	o.Selection = s.Selection
+	o.NoLogs = o.NoLogs || header.NoLogs
 	session := newSession(c, o, s.file, s.timeline)
 	session.selected, err = s.Selection.Of(invariant.Upgrade)
 	if err != nil {

@@ -79,6 +79,7 @@ func startSession(ctx context.Context, c *cluster.Cluster, o Options, header *re
 	header.Client = c.Selection
 	header.Config = o.Config.Effective()
 	header.Seed = o.Seed
+	header.NoLogs = o.NoLogs
 	o.Selection.Record(header)
 	collector.Describe(header)
 	if c.Skew != 0 {

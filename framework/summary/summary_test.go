@@ -125,3 +125,14 @@ func TestBudgetsLoadAndHostileNamesStayText(t *testing.T) {
 		t.Errorf("%s%s", &markdown, &text)
 	}
 }
+
+func TestAPlainClustersRunsGiveBudgetsToo(t *testing.T) {
+	var budgets bytes.Buffer
+	if err := (&Summary{Completion: Spread{Samples: 1, P95: 100, Max: 100}}).WriteBudgets(&budgets); err != nil {
+		t.Fatal(err)
+	}
+	c, err := config.Default().With("budgets", budgets.Bytes())
+	if err != nil || c.Budgets.Completion.Warn.Duration != 150*time.Second {
+		t.Errorf("%+v (%v) from\n%s", c.Budgets.Completion, err, &budgets)
+	}
+}

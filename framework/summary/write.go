@@ -24,8 +24,6 @@ type table struct {
 	rows  [][]string
 }
 
-func seconds(s float64) string { return words.Duration(time.Duration(s * float64(time.Second))) }
-
 func moment(t time.Time) string {
 	if t.IsZero() {
 		return "-"
@@ -68,7 +66,7 @@ func (s *Summary) tables() []table {
 	add := func(prefix string, spreads ...Spread) {
 		for _, t := range spreads {
 			if t.Samples > 0 {
-				times.rows = append(times.rows, []string{strconv.Itoa(t.Samples), seconds(t.P50), seconds(t.P95), seconds(t.Max), prefix + t.Name})
+				times.rows = append(times.rows, []string{strconv.Itoa(t.Samples), words.Seconds(t.P50), words.Seconds(t.P95), words.Seconds(t.Max), prefix + t.Name})
 			}
 		}
 	}
@@ -79,9 +77,9 @@ func (s *Summary) tables() []table {
 	for _, c := range s.Baseline {
 		slower := "no"
 		if c.Slower {
-			slower = "by " + seconds(c.P50-c.BaselineP50)
+			slower = "by " + words.Seconds(c.P50-c.BaselineP50)
 		}
-		changes.rows = append(changes.rows, []string{seconds(c.BaselineP50), seconds(c.P50), slower, c.Name})
+		changes.rows = append(changes.rows, []string{words.Seconds(c.BaselineP50), words.Seconds(c.P50), slower, c.Name})
 	}
 	unread := table{"Not read", [][]string{{"folder"}}}
 	for _, why := range s.Unread {
@@ -133,7 +131,7 @@ func (s *Summary) WriteMarkdown(w io.Writer) error {
 
 // WriteBudgets writes a config under which none of the runs would have failed for its times.
 func (s *Summary) WriteBudgets(w io.Writer) error {
-	if s.Acknowledgement.Samples+len(s.Operators) == 0 {
+	if s.Acknowledgement.Samples+s.Completion.Samples+len(s.Operators) == 0 {
 		return errors.New("no run has a measured time to make a budget from")
 	}
 	text := "# From " + s.headline() + ".\n# Each warns at 1.5 times the 95th percentile, and fails at twice that or 1.5 times the maximum, whichever is more.\nbudgets:\n"
@@ -141,7 +139,7 @@ func (s *Summary) WriteBudgets(w io.Writer) error {
 		warn := max(wholeSeconds(1.5*t.P95), least.Warn.Duration, time.Second)
 		if t.Samples > 0 {
 			text += fmt.Sprintf("  %s: {warn: %s, fail: %s} # %s, p95 %s, max %s\n",
-				key, warn, max(2*warn, wholeSeconds(1.5*t.Max), least.Fail.Duration), words.Count(t.Samples, "sample"), seconds(t.P95), seconds(t.Max))
+				key, warn, max(2*warn, wholeSeconds(1.5*t.Max), least.Fail.Duration), words.Count(t.Samples, "sample"), words.Seconds(t.P95), words.Seconds(t.Max))
 		}
 	}
 	line("acknowledgement", s.Acknowledgement, config.Budget{})
@@ -161,7 +159,9 @@ func (s *Summary) WriteBudgets(w io.Writer) error {
 	for _, backend := range slices.Sorted(maps.Keys(worst)) {
 		line("  "+strconv.Quote(backend), worst[backend], config.OpenShift().Plain.APIs)
 	}
-	text += "  operators:\n"
+	if len(s.Operators) > 0 {
+		text += "  operators:\n"
+	}
 	for _, o := range slices.SortedFunc(slices.Values(s.Operators), func(a, b Spread) int { return strings.Compare(a.Name, b.Name) }) {
 		line("  "+strconv.Quote(o.Name), o, config.Budget{})
 	}

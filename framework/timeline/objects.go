@@ -177,3 +177,14 @@ func (t *Timeline) NamespaceLabels(name string, at time.Time) labels.Set {
 	}
 	return own
 }
+
+// BackingOff says whether the kubelet waits before it restarts a container.
+func BackingOff(c corev1.ContainerStatus) bool {
+	return c.State.Waiting != nil && c.State.Waiting.Reason == "CrashLoopBackOff"
+}
+
+// Installing says whether a cluster has never completed a version.
+func Installing(cv *configv1.ClusterVersion) bool {
+	history := cv.Status.History
+	return len(history) == 0 || (len(history) == 1 && history[0].State != configv1.CompletedUpdate)
+}

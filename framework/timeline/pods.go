@@ -146,7 +146,7 @@ func (p podIndex) share(pod, before *corev1.Pod) {
 // sameContainer compares all that a recorded container has.
 func sameContainer(a, b corev1.Container) bool {
 	sameRequests := maps.EqualFunc(a.Resources.Requests, b.Resources.Requests, resource.Quantity.Equal)
-	return a.Name == b.Name && a.Image == b.Image && sameRequests && slices.Equal(a.Ports, b.Ports)
+	return a.Name == b.Name && a.Image == b.Image && sameRequests && slices.Equal(a.Ports, b.Ports) && ptr.Equal(a.RestartPolicy, b.RestartPolicy)
 }
 
 // forgetStart leaves one version for all of an uneventful start, once the pod is ready.

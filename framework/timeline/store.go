@@ -11,7 +11,7 @@ import (
 // Change is one version of an object, and when it was seen.
 type Change[T any] struct {
 	Time time.Time
-	// Object is nil for a version that is packed. The methods of Series read those too.
+	// Object is nil for a version that is packed, and for a pod's deletion. The methods of Series read those too.
 	Object  *T
 	Deleted bool
 	// These two are for pods, so that most need not be unpacked.

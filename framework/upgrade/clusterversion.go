@@ -125,7 +125,7 @@ func fit(cv *configv1.ClusterVersion, target timeline.Release) error {
 	_, refusing := acknowledgement.Refusing(cv)
 	standing := releaseOf(cv.Spec.DesiredUpdate)
 	switch progressing := timeline.Condition(cv.Status.Conditions, configv1.OperatorProgressing); {
-	case len(cv.Status.History) == 0 || (len(cv.Status.History) == 1 && cv.Status.History[0].State != configv1.CompletedUpdate):
+	case timeline.Installing(cv):
 		return errors.New("the cluster is still installing")
 	case cv.Status.History[0].State != configv1.CompletedUpdate || progressing.Status == configv1.ConditionTrue:
 		return fmt.Errorf("the cluster is already upgrading to %s (%s); %s", desired(cv), words.Excerpt(progressing.Message), hint)
@@ -159,7 +159,7 @@ func resolve(cv *configv1.ClusterVersion, target Target) (configv1.Update, error
 // Reverse is the request for the way back. It is forced if this one is, and may interrupt an upgrade.
 func (r *Request) Reverse() *Request {
 	return &Request{
-		From: releaseOf(&r.Update), Update: configv1.Update{Version: r.From.Version, Image: r.From.Image, Force: r.Update.Force},
+		From: r.release(), Update: configv1.Update{Version: r.From.Version, Image: r.From.Image, Force: r.Update.Force},
 		client: r.client, reverses: true,
 	}
 }
@@ -173,10 +173,10 @@ func (r *Request) Send(ctx context.Context, out *recording.Writer) error {
 			return err
 		}
 		entry.Generation = cv.Generation
-		if r.sent && releaseOf(cv.Spec.DesiredUpdate) == releaseOf(&r.Update) {
+		if r.sent && releaseOf(cv.Spec.DesiredUpdate) == r.release() {
 			return nil // an earlier attempt got through after all
 		}
-		if err := fit(cv, releaseOf(&r.Update)); err != nil && !r.reverses {
+		if err := fit(cv, r.release()); err != nil && !r.reverses {
 			return err
 		}
 		entry.Generation, err = r.patch(ctx, cv, &r.Update)
@@ -194,8 +194,8 @@ func (r *Request) Send(ctx context.Context, out *recording.Writer) error {
 // Accepted returns an error until ClusterVersion is on its way to the release.
 func (r *Request) Accepted(ctx context.Context) error {
 	cv, err := r.client.Get(ctx, "version", metav1.GetOptions{})
-	if err == nil && !releaseOf(&r.Update).Is(desired(cv)) {
-		return fmt.Errorf("the request for %s was not accepted", releaseOf(&r.Update))
+	if err == nil && !r.release().Is(desired(cv)) {
+		return fmt.Errorf("the request for %s was not accepted", r.release())
 	}
 	return err
 }

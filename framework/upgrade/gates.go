@@ -19,6 +19,7 @@ import (
 
 	"github.com/upgradecheck/upgradecheck/framework/cluster"
 	"github.com/upgradecheck/upgradecheck/monitors/acknowledgement"
+	"github.com/upgradecheck/upgradecheck/monitors/release"
 )
 
 const gatesNamespace, acksNamespace = "openshift-config-managed", "openshift-config"
@@ -47,7 +48,7 @@ func (r *Request) PendingGates(ctx context.Context, c *cluster.Cluster) (pending
 	if err != nil {
 		return nil, fmt.Errorf("the cluster's version %q: %w", r.From.Version, err)
 	}
-	if to, err := semver.Parse(r.version); err == nil && to.Major == from.Major && to.Minor == from.Minor {
+	if release.SameMinor(r.From.Version, r.version) {
 		return nil, nil
 	}
 	gates, err := c.Kubernetes.CoreV1().ConfigMaps(gatesNamespace).Get(ctx, "admin-gates", metav1.GetOptions{})

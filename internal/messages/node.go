@@ -11,6 +11,13 @@ var unreadyNode = regexp.MustCompile(`node \\?"([\w.-]+)\\?" not ready`)
 // UnreadyNodes lists the nodes that a static-pod operator says are not ready.
 func UnreadyNodes(message string) []string { return eachFirstGroup(unreadyNode, message) }
 
+// UnreadySince is the time that such a message gives for a node, or zero.
+func UnreadySince(message, node string) time.Time {
+	_, rest, _ := strings.Cut(message, node+`" not ready since `)
+	since, _ := time.Parse(time.DateTime, rest[:min(len(rest), len(time.DateTime))])
+	return since
+}
+
 // NoNetworkPlugin says whether a kubelet gives that as why its node is not ready.
 func NoNetworkPlugin(message string) bool { return strings.Contains(message, "NetworkPluginNotReady") }
 
@@ -31,10 +38,3 @@ func AboutOwnFlags(message string) bool { return ownFlags.MatchString(message) }
 
 // LivenessFailed tells a kubelet's event about a liveness probe from one about a readiness probe.
 func LivenessFailed(message string) bool { return strings.HasPrefix(message, "Liveness probe") }
-
-// UnreadySince is the time that such a message gives for a node, or zero.
-func UnreadySince(message, node string) time.Time {
-	_, rest, _ := strings.Cut(message, node+`" not ready since `)
-	since, _ := time.Parse(time.DateTime, rest[:min(len(rest), len(time.DateTime))])
-	return since
-}

@@ -52,8 +52,10 @@ func DeniedByOS(message string) bool { return deniedByOS.MatchString(message) }
 
 var noSpace = regexp.MustCompile(`(?i)no space left on device|low on resource: (?:ephemeral-storage|inodes)|condition: \[DiskPressure\]|min-free-space-(?:percent|size)`)
 
-// NoSpace says whether something failed for a full disk.
-func NoSpace(message string) bool { return noSpace.MatchString(message) }
+// NoSpace says whether something failed for a full disk. Linux gives the same error when its limit on inotify watches is reached.
+func NoSpace(message string) bool {
+	return noSpace.MatchString(message) && !strings.Contains(message, "inotify")
+}
 
 var networkNotSetUp = regexp.MustCompile(`(?i)create pod network sandbox|setup network for sandbox|failed to set up (?:pod|sandbox container)|network is not ready`)
 

@@ -11,6 +11,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
+// Seconds is Duration for a figure of a report.
+func Seconds(s float64) string { return Duration(time.Duration(s * float64(time.Second))) }
+
 // Duration is short and keeps about three figures: 0.4s, 12.3s, 2m21s, 1h05m.
 func Duration(d time.Duration) string {
 	switch rounded := d.Round(time.Second); {

@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/utils/ptr"
 
+	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/internal/messages"
@@ -114,12 +115,9 @@ const (
 	renewed
 )
 
-// timedLeases are those whose every renewal is recorded.
-var timedLeases = [][2]string{{"openshift-cluster-version", "version"}, {"kube-system", "kube-controller-manager"}}
-
 // leasesDuring takes one lease's renewals for proof that the API served the cluster's own clients.
 func leasesDuring(t *timeline.Timeline, stretch timeline.Span) (best renewals) {
-	for _, lease := range timedLeases {
+	for _, lease := range kinds.TimedLeases {
 		best = max(best, leaseDuring(t, lease[0], lease[1], stretch))
 	}
 	return best

@@ -15,7 +15,7 @@ func CrashLooping(c corev1.ContainerStatus) bool {
 	if exit == nil {
 		exit = c.LastTerminationState.Terminated
 	}
-	backingOff := c.State.Waiting != nil && c.State.Waiting.Reason == "CrashLoopBackOff"
+	backingOff := timeline.BackingOff(c)
 	if c.Ready || exit == nil {
 		return backingOff && c.RestartCount >= 3
 	}

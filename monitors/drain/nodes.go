@@ -46,8 +46,11 @@ func Draining(node *corev1.Node) bool {
 
 // MarkOutlivesDrain says whether a node is still marked as having failed to drain, although its drain has ended.
 func MarkOutlivesDrain(node *corev1.Node) bool {
-	marked := Annotation(node, "state") == "Degraded" && messages.DrainFailed(Annotation(node, "reason"))
-	return marked && Annotation(node, "desiredDrain") != "" && !Draining(node)
+	return markedUndrained(node) && Annotation(node, "desiredDrain") != "" && !Draining(node)
+}
+
+func markedUndrained(node *corev1.Node) bool {
+	return Annotation(node, "state") == "Degraded" && messages.DrainFailed(Annotation(node, "reason"))
 }
 
 // Node is one node in one window.

@@ -181,6 +181,20 @@ func Replicas(t *timeline.Timeline, budget *policyv1.PodDisruptionBudget, at tim
 		}
 		counted[key] = true
 		replicas += workload.Wanted
+		// During a rollout, the pods that are left out may be replaced by ones that are not.
+		if workload.RolledOut() {
+			replicas -= leftOut(t, budget, key, at)
+		}
 	}
 	return replicas
+}
+
+// leftOut counts a workload's pods that a PDB does not select, such as the replicas beside a database's primary.
+func leftOut(t *timeline.Timeline, budget *policyv1.PodDisruptionBudget, workload string, at time.Time) (count int32) {
+	for _, pod := range t.PodsOfWorkload(budget.Namespace, workload, at) {
+		if timeline.PodReady(pod) && pod.DeletionTimestamp == nil && !timeline.Selects(budget, pod) {
+			count++
+		}
+	}
+	return count
 }

@@ -132,7 +132,7 @@ func GaveUpOnDrain(t *timeline.Timeline, pool *mcfgv1.MachineConfigPool, at time
 	for _, node := range Members(t, pool.Name, at) {
 		if MarkOutlivesDrain(node) {
 			ended++
-		} else if Annotation(node, "state") == "Degraded" && messages.DrainFailed(Annotation(node, "reason")) {
+		} else if markedUndrained(node) {
 			marked++
 		}
 	}

@@ -155,6 +155,10 @@ const refusedByVolume = "out of its volume's reach"
 
 func (p *play) volumeFilters(own *pod) (filters []*filter) {
 	for _, volume := range own.spec.Volumes {
+		// A recording that is not ours has the other volumes too.
+		if volume.PersistentVolumeClaim == nil {
+			continue
+		}
 		claim := timeline.Of[corev1.PersistentVolumeClaim](p.t).Series(own.Namespace, volume.PersistentVolumeClaim.ClaimName).At(p.now)
 		if claim == nil {
 			continue

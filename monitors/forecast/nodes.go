@@ -3,7 +3,6 @@ package forecast
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
@@ -110,7 +109,7 @@ func troubled(object *corev1.Node) bool {
 	})
 }
 
-func ofCondition(taint corev1.Taint) bool { return strings.HasPrefix(taint.Key, "node.kubernetes.io/") }
+func ofCondition(taint corev1.Taint) bool { return kinds.ConditionTaint(taint.Key) }
 
 // copyOf is a new node of the same group.
 func copyOf(object *corev1.Node) *corev1.Node {

@@ -85,7 +85,7 @@ func (own *pod) sharesPort(other *pod) bool {
 		for _, b := range other.ports {
 			sameProtocol := cmp.Or(a.Protocol, corev1.ProtocolTCP) == cmp.Or(b.Protocol, corev1.ProtocolTCP)
 			sameAddress := anyAddress(a) || anyAddress(b) || a.HostIP == b.HostIP
-			if a.HostPort == b.HostPort && sameProtocol && sameAddress {
+			if a.HostPort != 0 && a.HostPort == b.HostPort && sameProtocol && sameAddress {
 				return true
 			}
 		}

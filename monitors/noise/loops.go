@@ -77,7 +77,7 @@ func goesOn(t *timeline.Timeline, loop Loop, last timeline.Restart) bool {
 	status := statuses[i]
 	sinceRestart := loop.To.Sub(last.Time)
 	switch {
-	case status.State.Waiting != nil && status.State.Waiting.Reason == "CrashLoopBackOff":
+	case timeline.BackingOff(status):
 		return true
 	case loop.Restarts < fewestInLoop || sinceRestart > longestPause:
 		return false

@@ -53,7 +53,7 @@ func Restarts(t *timeline.Timeline, window timeline.Span, allowed []string, limi
 
 // Looping says whether a container is in a crash loop, in whichever part of it.
 func Looping(c corev1.ContainerStatus) bool {
-	return (c.State.Waiting != nil && c.State.Waiting.Reason == "CrashLoopBackOff") || (!c.Ready && c.RestartCount >= fewestInLoop)
+	return timeline.BackingOff(c) || (!c.Ready && c.RestartCount >= fewestInLoop)
 }
 
 // Events counts the repeats of each event whose reason is not allowed. One that had repeated limit times before is chronic.

@@ -16,6 +16,7 @@ func pollersEndWithoutTheirRunner(l *standingLab) {
 	l.applyRBAC()
 	const flag = "--probe-from-cluster=example.com/upgradecheck:1"
 	l.start("run", "--upgrade-command", "true", flag, l.as("run")).exits(2).says("--probe-from-cluster").says("jobs.batch")
+	l.start("run", "--upgrade-command", "true", flag, "--probe", "in-cluster-dns=http://127.0.0.1:1/").exits(2).says("choose another for the URL")
 
 	pollers := func() []corev1.Pod {
 		return must(l.Kubernetes.CoreV1().Pods("").List(t.Context(), metav1.ListOptions{LabelSelector: "app.kubernetes.io/managed-by=upgradecheck"})).Items

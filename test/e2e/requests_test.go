@@ -93,6 +93,7 @@ func aRefusedRequestIsWithdrawnAndAnAcceptedOneIsNot(l *standingLab) {
 	l.start("preflight").exits(1).says("cause=PreconditionFailed")
 	l.start("preflight", "--to", "4.20.1").exits(0)
 	l.start("run", "--to-image", l.target, "--require-preflight").exits(1).says("Nothing was changed")
+	l.start("run", "--to-image", l.target, "--require-preflight", "--skip", "would accept", "--dry-run").exits(0).says("dry run")
 	if cv := l.version(); cv.Generation != 1 {
 		t.Fatalf("the cluster was changed: %+v", cv.Spec)
 	}

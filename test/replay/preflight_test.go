@@ -59,6 +59,11 @@ func (want expectation) in(name string, outcome check.Outcome) expectation {
 
 var placementCases = []preflightCase{
 	{name: "an ordinary cluster", change: func(*cluster) {}, want: warns().saying("Looked at 4 nodes, 5 pods and 2 PDBs", "Book 20m.")},
+	{name: "a taint that only looks like a node's condition", change: func(c *cluster) {
+		c.app("shop/db", "w1", "w2").budget(1).with("tolerations: [{key: node.kubernetes.io/lifecycle, operator: Exists}]")
+		c.nodes[2].Spec.Taints = []corev1.Taint{{Key: "node.kubernetes.io/lifecycle", Effect: corev1.TaintEffectPreferNoSchedule}}
+		c.nodes[3].Spec.Taints = c.nodes[2].Spec.Taints
+	}},
 	{name: "each waits for its own node", change: func(c *cluster) { c.app("shop/db", "w1", "w2", "w3").with(apart).budget(2) }},
 	{
 		name: "no memory for a third", change: func(c *cluster) { c.app("shop/db", "w1", "w1", "w2", "w2", "w3", "w3").needs("1500m").budget(5) },
@@ -144,6 +149,24 @@ var budgetCases = []preflightCase{
 	{
 		name: "a peer has long been unready", change: func(c *cluster) { c.app("shop/db", "w3", "w1").unready(time.Hour).budget(1) },
 		want: blocks("BudgetPeerUnready shop/db-0 likely"), blocked: []string{"w1"},
+	},
+	{
+		name: "an unready peer has no owner", blocked: []string{"w1"},
+		change: func(c *cluster) {
+			c.app("shop/db", "w3", "w1").unready(time.Hour).budget(1).pods[0].OwnerReferences = nil
+		},
+		want: blocks("BudgetPeerUnready shop/db-0 likely").saying("it has no owner, so nothing recreates it").never("afresh"),
+	},
+	{
+		name: "a PDB selects only the primary", blocked: []string{"w1"},
+		change: func(c *cluster) {
+			db := c.app("shop/db", "w1", "w2", "w3").ownedBy("apps/v1", "StatefulSet").budget(1)
+			db.pods[0].Labels["role"] = "primary"
+			db.pdb.Spec.Selector.MatchLabels["role"] = "primary"
+			db.pdb.Status = policyv1.PodDisruptionBudgetStatus{ExpectedPods: 1, CurrentHealthy: 1, DesiredHealthy: 1}
+			c.parse(kinds.StatefulSet, "{metadata: {namespace: shop, name: db}, spec: {replicas: 3}, status: {replicas: 3, updatedReplicas: 3, readyReplicas: 3}}")
+		},
+		want: blocks("BudgetImpossible shop/db confirmed"),
 	},
 	{
 		name: "a peer is only starting", change: func(c *cluster) { c.app("shop/db", "w3", "w1").unready(10 * time.Second).budget(1) },

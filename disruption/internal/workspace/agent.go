@@ -43,7 +43,6 @@ type Order struct {
 // Proof is a fault pod's termination message.
 type Proof struct {
 	Error   string `json:"error"`
-	Killed  int    `json:"killed"`
 	Packets int64  `json:"packets"`
 	// Early is set when a cut was undone before its time.
 	Early  bool   `json:"early"`

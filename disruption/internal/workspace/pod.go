@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/upgradecheck/upgradecheck/disruption/internal/poll"
+	"github.com/upgradecheck/upgradecheck/framework/cluster"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/internal/redact"
 )
@@ -154,4 +155,15 @@ func outcome(pod *corev1.Pod) (proof Proof, ended bool, err error) {
 // Dismiss deletes the pod, which ends a cut that it has made. What it cannot delete goes with the workspace.
 func (p *Pod) Dismiss(ctx context.Context) {
 	_ = p.w.client.CoreV1().Pods(p.w.Namespace()).Delete(ctx, p.name, metav1.DeleteOptions{})
+}
+
+// RestrictedContext is what restricted pod security asks of a pod.
+func RestrictedContext(c *cluster.Cluster) *corev1.PodSecurityContext {
+	restricted := &corev1.PodSecurityContext{RunAsNonRoot: new(true)}
+	// OpenShift fills these in, and refuses others.
+	if !c.HasGroup("security.openshift.io") {
+		restricted.RunAsUser = new(int64(65534))
+		restricted.SeccompProfile = &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault}
+	}
+	return restricted
 }

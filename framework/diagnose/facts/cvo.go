@@ -104,7 +104,7 @@ func SeenPart(v View, kind *kinds.Kind, span timeline.Span) time.Duration {
 
 func successorIsIdle(v View, successor acknowledgement.Holder, lease time.Duration) bool {
 	tenure := timeline.Span{From: successor.From, To: v.End}
-	seen := tenure.Length() - timeline.Total(v.Gaps(kinds.ClusterVersion, tenure))
+	seen := SeenPart(v, kinds.ClusterVersion, tenure)
 	return successor.Open && seen > lease && acknowledgement.Led(v.Timeline, successor.From).IsZero()
 }
 

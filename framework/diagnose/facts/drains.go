@@ -78,7 +78,7 @@ func FailedDrainAttempt(v View, node string) (DrainAttempt, bool) {
 	if attempt, failed := statedAttempt(v, node); failed {
 		return attempt, true
 	}
-	line := LogLine(v, Drainers(v, node), "", func(line string) bool { return messages.AttemptEnded(line, node) })
+	line := wholeLogLine(v, Drainers(v, node), "", func(line string) bool { return messages.AttemptEnded(line, node) })
 	ended := messages.LoggedAt(line, v.End)
 	pending := len(messages.PendingEvictions(line)) > 0
 	return DrainAttempt{Ended: ended, Error: line, Command: v.CLI.DrainLog()}, pending && !ended.IsZero() && !ended.After(v.Now)

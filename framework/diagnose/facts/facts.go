@@ -95,7 +95,11 @@ func Uncollected(v View, needed ...*kinds.Kind) string {
 }
 
 // LogLine returns the last recorded line of some pods' logs that matches. With no container named, any will do.
-func LogLine(v View, pods []*corev1.Pod, container string, matches func(line string) bool) (found string) {
+func LogLine(v View, pods []*corev1.Pod, container string, matches func(line string) bool) string {
+	return words.Excerpt(wholeLogLine(v, pods, container, matches))
+}
+
+func wholeLogLine(v View, pods []*corev1.Pod, container string, matches func(line string) bool) (found string) {
 	for _, log := range v.Logs {
 		if !slices.ContainsFunc(pods, func(pod *corev1.Pod) bool { return isLogOf(log, pod, container) }) {
 			continue
@@ -106,7 +110,7 @@ func LogLine(v View, pods []*corev1.Pod, container string, matches func(line str
 			}
 		}
 	}
-	return words.Excerpt(found)
+	return found
 }
 
 func isLogOf(log recording.Log, pod *corev1.Pod, container string) bool {

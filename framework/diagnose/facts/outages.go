@@ -49,11 +49,14 @@ var backers = map[string][]string{
 	"ingress-to-oauth-server": {"ingress", "authentication"},
 }
 
+// Backs says whether an operator answers for a backend.
+func Backs(operator, backend string) bool { return slices.Contains(backers[backend], operator) }
+
 // BackerLinks has what the operators behind a backend complained of during the view's span.
 func BackerLinks(v View, backend string) (links []diagnose.Link) {
 	for _, o := range v.Upgrade.Operators {
 		i := slices.IndexFunc(o.Unhealthy, func(episode operators.Episode) bool { return overlaps(episode.Span, v.Span) })
-		if i >= 0 && slices.Contains(backers[backend], o.Name) {
+		if i >= 0 && Backs(o.Name, backend) {
 			complaint := Describe(o.Unhealthy[i].Condition)
 			links = append(links, v.Link(v.CLI.Get(ref.Operator(o.Name)), complaint, "Meanwhile operator %s reported %s", o.Name, complaint))
 		}

@@ -8,8 +8,10 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
+	"github.com/upgradecheck/upgradecheck/framework/diagnose/advice"
 	"github.com/upgradecheck/upgradecheck/framework/kinds"
 	"github.com/upgradecheck/upgradecheck/framework/ref"
 	"github.com/upgradecheck/upgradecheck/framework/timeline"
@@ -72,7 +74,7 @@ func UnreadySince(v View, pod *corev1.Pod) time.Time {
 // FailingSince looks past the moments of readiness in a crash loop.
 func FailingSince(v View, pod *corev1.Pod) time.Time {
 	since := UnreadySince(v, pod)
-	if since.IsZero() || !slices.ContainsFunc(pod.Status.ContainerStatuses, backingOff) {
+	if since.IsZero() || !slices.ContainsFunc(pod.Status.ContainerStatuses, timeline.BackingOff) {
 		return since
 	}
 	restarted := func(c corev1.ContainerStatus) bool { return c.RestartCount > 0 }
@@ -80,10 +82,6 @@ func FailingSince(v View, pod *corev1.Pod) time.Time {
 		return p.UID == pod.UID && slices.ContainsFunc(p.Status.ContainerStatuses, restarted)
 	}
 	return timeline.Earliest(since, v.Pods.Series(pod.Namespace, pod.Name).Since(v.Now, crashing))
-}
-
-func backingOff(c corev1.ContainerStatus) bool {
-	return c.State.Waiting != nil && c.State.Waiting.Reason == "CrashLoopBackOff"
 }
 
 // PodState is what a pod shows of why it is not ready.
@@ -178,7 +176,7 @@ func containerFailure(v View, pod *corev1.Pod, c corev1.ContainerStatus) (PodSta
 	}
 	// A container that runs now may have restarted once, long ago.
 	recovered := c.State.Running != nil && c.RestartCount < 3
-	if !backingOff(c) && (exit.ExitCode == 0 || recovered) {
+	if !timeline.BackingOff(c) && (exit.ExitCode == 0 || recovered) {
 		return PodState{}, false
 	}
 	state := PodState{Brief: fmt.Sprintf("container %s exits with code %d", c.Name, exit.ExitCode), Command: v.CLI.PreviousLog(ref.Pod(pod), c.Name), Failed: true}
@@ -235,4 +233,13 @@ func FailingOnSameNode(v View, component string, other *corev1.Pod) (pods []*cor
 		}
 	}
 	return pods
+}
+
+// DeleteRemedy advises deleting a pod, and says what that loses.
+func DeleteRemedy(v View, pod *corev1.Pod, gain string) advice.Remedy {
+	command := v.CLI.DeletePod(ref.Pod(pod))
+	if metav1.GetControllerOfNoCopy(pod) == nil {
+		return advice.Try(command, "risk: it has no owner, so nothing recreates it; save its YAML first")
+	}
+	return advice.Try(command, gain+"; its logs and any emptyDir data go with it")
 }

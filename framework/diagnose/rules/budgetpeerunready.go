@@ -47,7 +47,7 @@ func unreadyPeer(v View, peer *corev1.Pod, budget *policyv1.PodDisruptionBudget)
 			"Its peer %s on %s has been unready for %s: %s.", peer.Name, cmp.Or(peer.Spec.NodeName, "no node"), v.Age(since), state.Text)},
 		Remedy: advice.Lines(
 			advice.Try(state.Command, "heal this pod; leave the PDB alone, since it protects the last healthy ones"),
-			advice.Try(v.CLI.DeletePod(ref.Pod(peer)), "starts it afresh; it serves no traffic now, but its logs go with it"),
+			facts.DeleteRemedy(v, peer, "starts it afresh, and it serves no traffic now"),
 		),
 		Logs: diagnose.LogsOf(peer),
 	}

@@ -19,7 +19,7 @@ import (
 
 var codeNodeUpdateFailed = Code{
 	Name: "NodeUpdateFailed", Family: diagnose.NodeFamily, Depth: diagnose.Explains,
-	Meaning: "a node or its pool cannot apply the new machine config",
+	Meaning: "a node or its pool cannot take its update",
 }
 
 var nodeUpdateFailed = Rule{Explains: Kinds{memberHoldsPool}, Gives: []Code{codeNodeUpdateFailed}, Look: findFailedUpdate}
@@ -79,7 +79,9 @@ func updateRemedy(reason string) advice.Remedy {
 var poolCannotRender = Rule{Explains: Kinds{renderFails}, Gives: []Code{codeNodeUpdateFailed}, Look: describeFailedRender}
 
 func describeFailedRender(v View, s Symptom) []Finding {
-	return diagnose.Because(updateFailure(v, s.Subject, "pool "+s.Subject.Name+" cannot render its new config", s.Detail))
+	cause := updateFailure(v, s.Subject, "pool "+s.Subject.Name+" cannot render its new config", s.Detail)
+	cause.Remedy = "mend or delete the MachineConfig that the message names; it is retried by itself"
+	return diagnose.Because(cause)
 }
 
 // poolReportsFailedNode has only the pool's summary of its nodes to go on.

@@ -128,7 +128,7 @@ func failingPod(v View, pod *corev1.Pod, role podRole) (Finding, bool) {
 		Chain:   []Link{facts.UnreadyLink(v, pod, state)},
 		Remedy: advice.Lines(
 			advice.Try(state.Command, "put right what it shows; the upgrade then goes on by itself"),
-			advice.Try(v.CLI.DeletePod(ref.Pod(pod)), "starts it afresh; low risk, but its logs go with it"),
+			facts.DeleteRemedy(v, pod, "starts it afresh"),
 		),
 		Logs: diagnose.LogsOf(pod),
 	}

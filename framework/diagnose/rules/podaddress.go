@@ -46,7 +46,7 @@ func findAddressMismatch(v View, s Symptom) []Finding {
 			facts.UnreadyLink(v, pod, facts.StateOf(v, pod)),
 			v.Link(v.CLI.Get(s.Subject), "status.podIP and the annotation "+kinds.PodNetworks, "Its status.podIP is %s, but OVN programmed %s.", own, programmed),
 		},
-		Remedy: advice.Lines(advice.Try(v.CLI.DeletePod(s.Subject), "it serves no traffic now, and its replacement gets a new address; leave any PDB alone")),
+		Remedy: advice.Lines(facts.DeleteRemedy(v, pod, "it serves no traffic now, and its replacement gets a new address; leave any PDB alone")),
 	})
 }
 

@@ -11,7 +11,7 @@ import (
 
 var codePodUnschedulable = Code{
 	Name: "PodUnschedulable", Family: diagnose.DrainFamily, Depth: diagnose.Explains,
-	Meaning: "a pod that a PDB or an operator waits for fits no node",
+	Meaning: "a pod fits no node, now or after its drain",
 }
 
 var podUnschedulable = Rule{Explains: Kinds{podUnready}, Gives: []Code{codePodUnschedulable}, Look: findUnschedulablePod}

@@ -49,7 +49,7 @@ var peersWereReplaced = Rule{Explains: Kinds{budgetExhausted}, Look: findReplace
 func findReplacedPeers(v View, s Symptom) []Finding {
 	budget := facts.Budget(v, s.Subject)
 	held := facts.Pod(v, ref.PodNamed(s.Subject.Namespace, s.Detail))
-	if v.Snapshot() || held == nil {
+	if v.Snapshot() || held == nil || budget == nil {
 		return nil
 	}
 	began := v.Nodes.Series("", held.Spec.NodeName).Since(v.Now, drain.Draining)

@@ -29,7 +29,7 @@ func placeDrainInPool(v View, s Symptom) []Finding {
 	return diagnose.Found(finding)
 }
 
-// drainOfDownNode comes first, since with no kubelet no pod ever finishes terminating.
+// drainOfDownNode comes before the rules of the drain's pods, since with no kubelet no pod ever finishes terminating.
 var drainOfDownNode = Rule{Explains: Kinds{drainHeldUp}, Look: askIfDrainedNodeIsDown}
 
 func askIfDrainedNodeIsDown(_ View, s Symptom) []Finding {

@@ -50,11 +50,15 @@ func operatorLink(v View, o *facts.Operator) Link {
 
 var operatorDuringOutage = Rule{Explains: operatorTrouble, Look: findCoveringOutage}
 
-func findCoveringOutage(v View, _ Symptom) []Finding {
+func findCoveringOutage(v View, s Symptom) []Finding {
 	for _, backend := range v.Upgrade.Backends {
+		// Every operator needs the APIs. Few need a route, and none needs a user's URL.
+		if !backend.Role.OfAPI() && !facts.Backs(s.Subject.Name, backend.Name) {
+			continue
+		}
 		for _, outage := range backend.Outages {
 			shared, overlaps := outage.Clip(v.Span)
-			if overlaps && shared.Length() > v.Span.Length()/2 && backend.Node == "" {
+			if overlaps && shared.Length() > v.Span.Length()/2 {
 				return diagnose.Ask(symptom.Outage.Of(ref.Backend(backend.Name)).During(outage.Span))
 			}
 		}

@@ -64,7 +64,9 @@ func askAboutSurroundings(v View, s Symptom) []Finding {
 	finding := Finding{Links: []Link{facts.UnreadyLink(v, pod, state)}, Logs: diagnose.LogsOf(pod)}
 	pullFails := slices.ContainsFunc(timeline.Containers(pod), components.PullFails)
 	// A pod with a claim may have filled its own volume.
-	ownVolume := len(pod.Spec.Volumes) > 0 && pod.Status.Phase == corev1.PodRunning
+	hasExited := func(c corev1.ContainerStatus) bool { return c.LastTerminationState.Terminated != nil }
+	hasRun := pod.Status.Phase == corev1.PodRunning || slices.ContainsFunc(pod.Status.InitContainerStatuses, hasExited)
+	ownVolume := len(pod.Spec.Volumes) > 0 && hasRun
 	node := ref.Node(pod.Spec.NodeName)
 	if messages.NoSpace(state.Text) && !ownVolume {
 		finding.Next = append(finding.Next, failsOnNode.Of(node).With(state.Text))

@@ -81,7 +81,7 @@ var (
 	podTerminating = &symptom.Kind{Name: "podTerminating"}
 	// podNotEvicted has the drain's error for it as its detail, if one was logged.
 	podNotEvicted = &symptom.Kind{Name: "podNotEvicted"}
-	// podHeld asks only about its PDBs.
+	// podHeld asks only about its PDBs, and a VM that cannot migrate.
 	podHeld = &symptom.Kind{Name: "podHeld"}
 	// These two are about a pod that the forecast cannot evict. Their detail is the node.
 	peerWouldNotFit    = &symptom.Kind{Name: "peerWouldNotFit"}

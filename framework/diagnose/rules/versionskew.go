@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/upgradecheck/upgradecheck/framework/diagnose"
 	"github.com/upgradecheck/upgradecheck/framework/diagnose/advice"
@@ -10,8 +11,10 @@ import (
 	"github.com/upgradecheck/upgradecheck/framework/recording"
 	"github.com/upgradecheck/upgradecheck/framework/ref"
 	"github.com/upgradecheck/upgradecheck/framework/symptom"
+	"github.com/upgradecheck/upgradecheck/framework/timeline"
 	"github.com/upgradecheck/upgradecheck/internal/words"
 	"github.com/upgradecheck/upgradecheck/monitors/components"
+	"github.com/upgradecheck/upgradecheck/monitors/drain"
 	"github.com/upgradecheck/upgradecheck/monitors/target"
 )
 
@@ -67,5 +70,31 @@ func describeComingSkew(v View, s Symptom) []Finding {
 	return diagnose.Because(&Cause{
 		Code: codeVersionSkew, Confidence: diagnose.Confirmed, Subject: s.Subject, Group: skew.Component, Summary: skew.Text, Remedy: skew.Remedy,
 		Chain: []Link{v.Link(show, "its version", "The cluster is on %s. By the version skew policy, %s.", words.Excerpt(v.Upgrade.Plan.Target.From.Name), skew.Text)},
+	})
+}
+
+// kubeletsAreBehind follows kube-apiserver's refusal of a skew to the paused pools that hold the kubelets back.
+var kubeletsAreBehind = Rule{Explains: Kinds{minorForbidden}, Gives: []Code{codeVersionSkew}, Look: findKubeletsBehind}
+
+func findKubeletsBehind(v View, s Symptom) (findings []Finding) {
+	if !strings.Contains(s.Detail, "KubeletMinorVersion") {
+		return nil
+	}
+	for _, pool := range timeline.At(v.Now, v.Pools.In("")) {
+		if drain.Paused(pool) {
+			findings = append(findings, Finding{
+				Links: []Link{facts.PoolLink(v, pool)}, Next: []Symptom{poolIsPaused.Of(ref.Pool(pool.Name))},
+				Consequence: ", and their kubelets would be too old for the next minor version",
+			})
+		}
+	}
+	if len(findings) > 0 {
+		return findings
+	}
+	return diagnose.Because(&Cause{
+		Code: codeVersionSkew, Confidence: diagnose.Confirmed, Subject: s.Subject, Since: s.From, Urgency: diagnose.AtOnce,
+		Summary: "some kubelets would be too old for the next minor version",
+		Chain:   []Link{v.Link(v.CLI.Run("get nodes"), "status.nodeInfo.kubeletVersion", "The operator's message names their nodes.")},
+		Remedy:  "bring those nodes to the cluster's present version first; a standing request then starts by itself",
 	})
 }

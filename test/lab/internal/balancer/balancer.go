@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/upgradecheck/upgradecheck/test/lab/internal/kube"
 )
 
 const (
@@ -29,9 +31,9 @@ func (b *Balancer) Add(ctx context.Context, address string, healthy func(context
 		for ctx.Err() == nil {
 			b.mark(address, healthy(ctx))
 			if b.Uses(address) {
-				pause(ctx, recheckInterval)
+				kube.Sleep(ctx, recheckInterval)
 			} else {
-				pause(ctx, checkInterval)
+				kube.Sleep(ctx, checkInterval)
 			}
 		}
 	}()
@@ -67,11 +69,4 @@ func (b *Balancer) dial(ctx context.Context) net.Conn {
 		}
 	}
 	return nil
-}
-
-func pause(ctx context.Context, d time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
-	}
 }

@@ -6,6 +6,8 @@ import (
 	"net"
 	"sync"
 	"time"
+
+	"github.com/upgradecheck/upgradecheck/test/lab/internal/kube"
 )
 
 // Route is one address of the balancer.
@@ -56,7 +58,7 @@ func (b *Balancer) forward(ctx context.Context, route *Route, client net.Conn) {
 		if ctx.Err() != nil || time.Now().After(deadline) {
 			return
 		}
-		pause(ctx, checkInterval/4)
+		kube.Sleep(ctx, checkInterval/4)
 	}
 	defer server.Close()
 	go func() {
@@ -75,7 +77,7 @@ type gate struct {
 
 func (g gate) Write(p []byte) (int, error) {
 	for first := true; g.route.dropping(first) && g.ctx.Err() == nil; first = false {
-		pause(g.ctx, 10*time.Millisecond)
+		kube.Sleep(g.ctx, 10*time.Millisecond)
 	}
 	return g.to.Write(p)
 }

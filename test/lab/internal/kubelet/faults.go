@@ -29,7 +29,6 @@ type faultProcess struct {
 
 type proof struct {
 	Error   string `json:"error,omitempty"`
-	Killed  int    `json:"killed,omitempty"`
 	Packets int    `json:"packets,omitempty"`
 	BootID  string `json:"bootID,omitempty"`
 }
@@ -81,7 +80,7 @@ func (k *Kubelet) act(ctx context.Context, node *corev1.Node, args arguments, f 
 		f.proof = &proof{Error: "no process of container " + args["container"] + " runs on this node"}
 	case action == "kill":
 		k.cvo.process.Stop(0)
-		f.proof = &proof{Killed: 1}
+		f.proof = &proof{}
 	case action == "cut":
 		f.cut = k.startCut(node.Name, args["scope"], args["mode"] == "drop", hostsCVO, time.Duration(args.number("milliseconds"))*time.Millisecond)
 	case action == "reboot":

@@ -14,7 +14,7 @@
   Also:   w1
   Check:  oc -n web describe pod router-b
           oc -n web get pod router-b -o yaml
-  Try:    oc -n web delete pod router-b   (it serves no traffic now, and its replacement gets a new address; leave any PDB alone)
+  Try:    oc -n web delete pod router-b   (it serves no traffic now, and its replacement gets a new address; leave any PDB alone; its logs and any emptyDir data go with it)
 
 the upgrade to 4.20.1 stalled: nothing has progressed for 1h37m, although ClusterVersion says Completed]]></failure>
 	</testcase>
@@ -59,7 +59,7 @@ the upgrade to 4.20.1 stalled: nothing has progressed for 1h37m, although Cluste
   Also:   w1
   Check:  oc -n web describe pod router-b
           oc -n web get pod router-b -o yaml
-  Try:    oc -n web delete pod router-b   (it serves no traffic now, and its replacement gets a new address; leave any PDB alone)
+  Try:    oc -n web delete pod router-b   (it serves no traffic now, and its replacement gets a new address; leave any PDB alone; its logs and any emptyDir data go with it)
 
 w1 is still draining after 1h37m (web/router-a left), over the limit of 1h00m]]></failure>
 	</testcase>
@@ -74,7 +74,7 @@ w1 is still draining after 1h37m (web/router-a left), over the limit of 1h00m]]>
   Also:   w1
   Check:  oc -n web describe pod router-b
           oc -n web get pod router-b -o yaml
-  Try:    oc -n web delete pod router-b   (it serves no traffic now, and its replacement gets a new address; leave any PDB alone)
+  Try:    oc -n web delete pod router-b   (it serves no traffic now, and its replacement gets a new address; leave any PDB alone; its logs and any emptyDir data go with it)
 
 pool worker has 0 of 2 nodes updated after 1h44m, over the limit of 1h00m for 2 rounds, from the default for other platforms and compact clusters]]></failure>
 	</testcase>

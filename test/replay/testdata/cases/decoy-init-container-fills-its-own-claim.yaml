@@ -1,0 +1,14 @@
+follows: 11m
+timeline:
+  12m:
+    Pod openshift-dns/dns-default-b:
+      owner: DaemonSet/dns-default
+      spec.nodeName: w1
+      spec.volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]
+      status.phase: Pending
+      Ready: false
+      status.initContainerStatuses:
+        - {name: seed, restartCount: 9, state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: {exitCode: 1, reason: Error, message: "cp: write error: No space left on device"}}}
+end: 2h
+ended: stalled
+want: {exit: 1, causes: [OperandFailing openshift-dns/dns-default-b confirmed]}
