@@ -17,6 +17,10 @@ import (
 type conn struct {
 	net.Conn
 	heard atomic.Pointer[time.Time]
+	// unanswered is set when something has been sent since then.
+	unanswered atomic.Bool
+	// longestQuiet is more than can pass between the answers to two pings.
+	longestQuiet time.Duration
 	// onClose, if set, is called once.
 	onClose atomic.Pointer[func()]
 }
@@ -29,16 +33,29 @@ func dial(timeout time.Duration) func(ctx context.Context, network, address stri
 		if err != nil {
 			return nil, err
 		}
-		c := &conn{Conn: plain}
-		c.heard.Store(new(time.Now()))
-		return c, nil
+		return newConn(plain, timeout), nil
 	}
+}
+
+func newConn(plain net.Conn, pingEvery time.Duration) *conn {
+	c := &conn{Conn: plain, longestQuiet: pingEvery * 3 / 2}
+	c.heard.Store(new(time.Now()))
+	return c
+}
+
+func (c *conn) Write(p []byte) (int, error) {
+	c.unanswered.Store(true)
+	return c.Conn.Write(p)
 }
 
 func (c *conn) Read(p []byte) (int, error) {
 	n, err := c.Conn.Read(p)
-	if n > 0 || errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET) {
+	hungUp := errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET)
+	// A peer that hangs up after it has missed a ping was not there in between.
+	missedPing := c.unanswered.Load() && c.silence() > c.longestQuiet
+	if n > 0 || (hungUp && !missedPing) {
 		c.heard.Store(new(time.Now()))
+		c.unanswered.Store(false)
 	}
 	return n, err
 }
