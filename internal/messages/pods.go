@@ -54,7 +54,8 @@ var noSpace = regexp.MustCompile(`(?i)no space left on device|low on resource: (
 
 // NoSpace says whether something failed for a full disk. Linux gives the same error when its limit on inotify watches is reached.
 func NoSpace(message string) bool {
-	return noSpace.MatchString(message) && !strings.Contains(message, "inotify")
+	ofWatches := strings.Contains(message, "inotify") || strings.Contains(message, "fsnotify")
+	return noSpace.MatchString(message) && !ofWatches
 }
 
 var networkNotSetUp = regexp.MustCompile(`(?i)create pod network sandbox|setup network for sandbox|failed to set up (?:pod|sandbox container)|network is not ready`)

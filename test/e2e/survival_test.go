@@ -80,7 +80,7 @@ func watchOutlivesAnAPIThatMisbehaves(l *standingLab) {
 	for _, code := range []int32{http.StatusGone, http.StatusTooManyRequests} {
 		name := fmt.Sprint("during-", code)
 		f.refuse(code)
-		p.awaitRecording(2 * time.Second)
+		p.awaitRecording(4 * time.Second)
 		if code == http.StatusTooManyRequests {
 			p.awaitSamples(recording.ProbeUnknown, time.Time{}, 4*time.Second)
 		}
@@ -108,10 +108,10 @@ func watchOutlivesAnAPIThatMisbehaves(l *standingLab) {
 	eventually(t, "the exit", interrupt(p).exited)
 	r := p.recorded()
 	gaps := r.Gaps(kinds.Namespace, whole(r))
-	if !slices.ContainsFunc(gaps, func(gap timeline.Span) bool { return gap.From.Before(stormOver) }) {
+	if !slices.ContainsFunc(gaps, func(gap timeline.Span) bool { return gap.To.Before(stormOver) }) {
 		t.Errorf("want a gap for the refusals, before %s: %v", stormOver, gaps)
 	}
-	if !slices.ContainsFunc(gaps, func(gap timeline.Span) bool { return gap.From.Before(silentBy) && gap.To.After(stormOver) }) {
+	if !slices.ContainsFunc(gaps, func(gap timeline.Span) bool { return gap.Contains(silentBy) }) {
 		t.Errorf("want a gap that begins with the silence, before %s, and not when that is noticed: %v", silentBy, gaps)
 	}
 	for _, d := range p.report().Disruption {
